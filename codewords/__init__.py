@@ -1,0 +1,1 @@
+"""Discover code words in posts, and detect which uses are coded."""

@@ -1,0 +1,54 @@
+"""The `codewords` command. Each sub-command is a module here, which imports its heavy parts only when it runs."""
+
+import os
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from lexicons.errors import CodewordsError
+
+COMMANDS = ("discover", "review", "detect", "inspect", "watchlist", "train", "evaluate", "models")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"codewords.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            if os.environ.get("CODEWORDS_DEBUG"):
+                raise
+            from codewords.cli.console import printable
+
+            raise click.ClickException(printable(_describe(error))) from error
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, CodewordsError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "Out of memory. Close other programs, or narrow the input with --where."
+    return f"Unexpected {type(error).__name__}: {error}. This is a bug; CODEWORDS_DEBUG=1 shows where it happened."
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(package_name="codewords-toolkit", prog_name="codewords")
+def main() -> None:
+    """Discover code words in posts, and detect which uses are coded.
+
+    The loop is: discover, review, (discover again,) detect. The output is evidence for a person to judge.
+    """
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")

@@ -1,0 +1,83 @@
+"""The terminal: results on standard output, everything else on standard error, and users' text always as text."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Sized
+from typing import TypeVar
+
+from rich import box, progress
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+T = TypeVar("T")
+
+# Control codes and direction overrides, either of which lets a post redraw the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(message: str) -> None:
+    out.print(printable(message), soft_wrap=True)
+
+
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for row in rows:
+        table.add_row(*(Text(printable(_cell(value))) for value in row))
+    out.print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}"
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    return "" if value is None else str(value)
+
+
+class _Rate(progress.ProgressColumn):
+    def render(self, task: progress.Task) -> Text:
+        return Text(f"{task.speed:,.0f}/s" if task.speed else "")
+
+
+class TerminalProgress:
+    """Bars with a rate and the time left, shown only on a terminal."""
+
+    def __init__(self) -> None:
+        self._bars = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            _Rate(),
+            progress.TimeRemainingColumn(),
+            console=err,
+            transient=True,
+            redirect_stdout=False,
+        )
+
+    def track(self, items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+        if not err.is_terminal:
+            return iter(items)
+        return self._with_bar(items, description, len(items) if total is None and isinstance(items, Sized) else total)
+
+    def note(self, message: str) -> None:
+        err.print(printable(message), soft_wrap=True)
+
+    def warn(self, message: str) -> None:
+        err.print(printable(f"Warning: {message}"), style="yellow", soft_wrap=True)
+
+    def _with_bar(self, items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+        task = self._bars.add_task(printable(description), total=total)
+        self._bars.start()
+        try:
+            yield from self._bars.track(items, total=total, task_id=task)
+        finally:
+            self._bars.remove_task(task)
+            if not self._bars.tasks:
+                self._bars.stop()

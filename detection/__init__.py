@@ -1,0 +1,1 @@
+"""Uses of a word in, coded or regular out."""

@@ -1,0 +1,1 @@
+"""Encoders turn a use of a word into a vector."""

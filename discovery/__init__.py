@@ -1,0 +1,1 @@
+"""Posts and seeds in, ranked candidates out."""

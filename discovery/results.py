@@ -1,0 +1,51 @@
+"""What both methods say about a candidate."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+
+
+@dataclass(frozen=True)
+class Example:
+    """One use of a candidate. `score` is the general layer's, from 0 (regular) to 1 (coded)."""
+
+    id: str | None
+    text: str
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A ranked term and its evidence. A field is None or empty where it does not apply to the method or corpus."""
+
+    term: str
+    score: float
+    coded_share: float | None = None
+    posts: int = 0
+    authors: int | None = None
+    first_seen: datetime | None = None
+    baseline_rank: int | None = None
+    kind: str | None = None
+    likely_meaning: tuple[str, ...] = ()
+    centrality: float | None = None
+    communities: tuple[str, ...] = ()
+    in_best_community: bool | None = None
+    reasons: tuple[str, ...] = ()
+    """Why it ranks where it does, as short sentences."""
+    examples: tuple[Example, ...] = ()
+    """The judged sample of its uses, highest score first."""
+    timeline: tuple[tuple[date, int], ...] = ()
+    """Posts a day, for the days that have any."""
+
+
+@dataclass(frozen=True)
+class Network:
+    """The graph method's word network."""
+
+    centrality: dict[str, float]
+    edges: tuple[tuple[str, str, float], ...]
+    best_community: tuple[str, ...]
+    degree_counts: dict[int, int]
+    statistics: dict[str, float]
+    """Nodes, edges, mean degree, clustering, mean path length and, on request, the small-world sigma."""

@@ -1,0 +1,1 @@
+"""Words and their uses: terms, matching, shipped lists and the watchlist."""

@@ -1,0 +1,105 @@
+"""The written forms of a term.
+
+English spelling rules give the possible singulars and plurals. They cannot tell `skypes` (a plural) from `isis` or
+`news` (not), so `base_form` also asks how often each reading occurs in ordinary English.
+"""
+
+import unicodedata
+from collections.abc import Container
+from functools import lru_cache
+
+_IRREGULAR_ENDINGS = {
+    "man": "men",
+    "child": "children",
+    "mouse": "mice",
+    "goose": "geese",
+    "tooth": "teeth",
+    "foot": "feet",
+    "wolf": "wolves",
+    "leaf": "leaves",
+    "wife": "wives",
+    "knife": "knives",
+    "thief": "thieves",
+}
+_SIBILANTS = ("s", "x", "z", "ch", "sh")
+# On the Zipf scale 1 is a factor of ten. A word this much commoner than its supposed singular is a word of its own.
+_OWN_WORD_ZIPF_GAP = 1.0
+# Shorter stems are mostly accidents of spelling: gas, bus, his.
+_SHORTEST_STEM = 3
+
+
+def normalise(term: str) -> str:
+    """The spelling under which two terms compare equal: composed, lower case, single spaces."""
+    return " ".join(unicodedata.normalize("NFC", term).replace("’", "'").lower().split())
+
+
+def plurals(term: str) -> list[str]:
+    """The possible plurals of a lower-case term, likeliest first. Numbers and emoji have none."""
+    if not (term[-1:].isascii() and term[-1:].isalpha()):
+        return []
+    for ending, plural_ending in _IRREGULAR_ENDINGS.items():
+        if term.endswith(ending):
+            return [term.removesuffix(ending) + plural_ending, term + "s"]
+    if term.endswith(_SIBILANTS):
+        return [term + "es"]
+    if term.endswith("y") and term[-2:-1] not in "aeiou":
+        return [term[:-1] + "ies", term + "s"]
+    return [term + "s", term + "es"] if term.endswith("o") else [term + "s"]
+
+
+def singulars(term: str) -> list[str]:
+    """The lower-case terms of which `term` could be the plural."""
+    stems = [term[:-1], term[:-2], term[:-3] + "y"]
+    stems += [term.removesuffix(plural) + ending for ending, plural in _IRREGULAR_ENDINGS.items()]
+    return [stem for stem in dict.fromkeys(stems) if len(stem) >= _SHORTEST_STEM and term in plurals(stem)]
+
+
+def base_form(term: str, seen: Container[str] = ()) -> str:
+    """Fold case and plurals: `Skypes` gives `skype`, but `isis` stays.
+
+    `seen` holds the other forms in the corpus, which settle words that ordinary English does not know.
+    """
+    term = normalise(term)
+    known = _ordinary_base(term)
+    if known is not None:
+        return known
+    return next((stem for stem in singulars(term) if stem in seen), term)
+
+
+def is_plural(form: str, term: str) -> bool:
+    """Whether `form`, a use of `term`, is written as a plural."""
+    form = normalise(form).lstrip("#")
+    return form in plurals(normalise(term)) or base_form(form) != form
+
+
+def written_forms(term: str) -> list[str]:
+    """The singular and plural spellings that count as uses of `term`, in lower case."""
+    term = normalise(term)
+    base = base_form(term)
+    return list(dict.fromkeys([term, base, *plurals(base)]))
+
+
+@lru_cache(maxsize=200_000)
+def _ordinary_base(term: str) -> str | None:
+    """The base form by ordinary English, or None where that knows too little of the word."""
+    head, _, word = term.rpartition(" ")
+    stems = singulars(word)
+    if not stems or word.endswith(("sis", "ous")):
+        return term
+    from wordfreq import zipf_frequency
+
+    own = zipf_frequency(word, "en")
+    stem = max(stems, key=lambda stem: zipf_frequency(stem, "en"))
+    stem_frequency = zipf_frequency(stem, "en")
+    if not stem_frequency and not own:
+        return None
+    if own - stem_frequency > _OWN_WORD_ZIPF_GAP or word in _NOT_PLURALS:
+        return term
+    return f"{head} {stem}".lstrip()
+
+
+# Common words that look like the plural of another common word.
+_NOT_PLURALS = frozenset(
+    ["news", "does", "goes", "thus", "plus", "this", "means", "series", "species", "politics", "economics", "ours",
+     "yours", "hers", "theirs", "besides", "towards", "sometimes", "mars", "aids", "omen", "amen", "ramen", "semen"]
+)  # fmt: skip

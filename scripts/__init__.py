@@ -1,0 +1,1 @@
+"""Scripts that rebuild what ships in the package. Run one with `python -m scripts.NAME`."""
