@@ -1,0 +1,39 @@
+"""What a user can say about how posts are read."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+FORMATS = ("csv", "tsv", "json", "jsonl", "text", "xlsx", "parquet")
+DATE_ORDERS = ("dmy", "mdy")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadOptions:
+    """Overrides for what is otherwise recognised by content. `dataclasses.asdict` gives JSON that rebuilds it."""
+
+    format: str | None = None
+    encoding: str | None = None
+    text_field: str | None = None
+    id_field: str | None = None
+    author_field: str | None = None
+    time_field: str | None = None
+    date_order: str | None = None
+    """`dmy` or `mdy`, for dates such as 01/02/2024."""
+    sheet: str | None = None
+    where: Mapping[str, str | Sequence[str]] = field(default_factory=dict, hash=False)
+    """A post is read only if each of these fields has one of its values. Case does not matter."""
+    keep: Sequence[str] = ()
+    """Fields to carry in `Post.fields`."""
+    strict: bool = False
+    """Stop at the first bad record, instead of counting it."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "keep", _several(self.keep))
+        object.__setattr__(self, "where", {name: _several(values) for name, values in self.where.items()})
+
+
+def _several(values: str | Sequence[str]) -> tuple[str, ...]:
+    return (values,) if isinstance(values, str) else tuple(dict.fromkeys(values))
+
+
+DEFAULTS = ReadOptions()

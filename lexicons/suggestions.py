@@ -1,0 +1,55 @@
+"""What to say when a term does not occur."""
+
+import difflib
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from lexicons.terms import normalise
+
+# One slip in a five-letter word leaves a similarity of 0.8; in a four-letter word, 0.75.
+_NEAR_ENOUGH = 0.75
+_SUGGESTIONS = 3
+# Bounds memory on a large corpus: past this many spellings, those seen once are forgotten.
+_MOST_SPELLINGS = 300_000
+_WORD = re.compile(r"\w+(?:['&-]\w+)*")
+
+
+def not_found_message(term: str, texts: Iterable[str]) -> str:
+    """Such as: "skyp" occurs in 0 of 23,701 posts. Did you mean "skype" (555 posts)?"""
+    spellings = NearSpellings(term)
+    for text in texts:
+        spellings.add(text)
+    return spellings.message()
+
+
+class NearSpellings:
+    """Counts, a post at a time, the spellings that `term` could be a slip for."""
+
+    def __init__(self, term: str) -> None:
+        self._term = term
+        self._wanted = normalise(term).lstrip("#")
+        self._posts = 0
+        self._counts: Counter[str] = Counter()
+
+    def add(self, text: str) -> None:
+        self._posts += 1
+        words = _WORD.findall(text.lower())
+        length = self._wanted.count(" ") + 1
+        phrases = words if length == 1 else [" ".join(words[at : at + length]) for at in range(len(words))]
+        self._counts.update({phrase for phrase in phrases if abs(len(phrase) - len(self._wanted)) <= 2})
+        if len(self._counts) > _MOST_SPELLINGS:
+            self._counts = Counter(dict(self._counts.most_common(_MOST_SPELLINGS // 2)))
+
+    def message(self) -> str:
+        message = f'"{self._term}" occurs in 0 of {_posts(self._posts)}.'
+        others = [spelling for spelling in self._counts if spelling != normalise(self._term)]
+        near = difflib.get_close_matches(self._wanted, others, n=3 * _SUGGESTIONS, cutoff=_NEAR_ENOUGH)
+        # Among near spellings the commonest is likeliest to be meant.
+        best = sorted(near, key=lambda spelling: -self._counts[spelling])[:_SUGGESTIONS]
+        offers = " or ".join(f'"{spelling}" ({_posts(self._counts[spelling])})' for spelling in best)
+        return f"{message} Did you mean {offers}?" if offers else message
+
+
+def _posts(count: int) -> str:
+    return f"{count:,} post{'' if count == 1 else 's'}"
