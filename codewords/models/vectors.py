@@ -1,0 +1,126 @@
+"""Static word vectors: those of spaCy's model, or the user's own word2vec, GloVe or fastText file."""
+
+import zlib
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+from zipfile import BadZipFile
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from codewords.models.spacy_model import FOLDER_VARIABLE, spacy_folder
+from codewords.storage.files import whole_file
+from codewords.storage.locations import models_folder
+from lexicons.errors import CodewordsError
+from lexicons.progress import LOGGED, Progress
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+# Vector files list the commonest words first. A million of them take 1.2 GB at 300 dimensions.
+MOST_WORDS = 1_000_000
+
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+_PICKLE_MAGIC = b"\x80"
+_SNIFFED_BYTES = 1 << 16
+
+
+def load_vectors(path: Path | None = None, progress: Progress = LOGGED) -> "KeyedVectors":
+    """The vectors in `path`, whose format is recognised by content, or those of spaCy's model."""
+    if path is None:
+        return _spacy_vectors(spacy_folder(progress))
+    if not path.is_file():
+        raise CodewordsError(f"There is no vector file {path}. Check the path given to --vectors.")
+    progress.note(f"Loading word vectors from {path}")
+    try:
+        vectors = _read_vector_file(path.resolve())
+    except (ValueError, EOFError, OSError, NotImplementedError, AssertionError, zlib.error) as error:
+        raise CodewordsError(
+            f"Cannot read word vectors from {path}: {str(error)[:200]}. "
+            "--vectors takes a word2vec (text or binary), GloVe or fastText (.vec or .bin) file, gzipped or not."
+        ) from error
+    if len(vectors) == MOST_WORDS:
+        progress.note(f"Only the first {MOST_WORDS:,} words of {path} are used.")
+    return vectors
+
+
+@lru_cache(maxsize=1)
+def _spacy_vectors(folder: Path) -> "KeyedVectors":
+    from gensim.models import KeyedVectors
+
+    table, row_of_word = spacy_vector_table(folder)
+    # 685,000 words share 20,000 rows. Pointing at the rows saves the 800 MB that a row for each word would take.
+    vectors = KeyedVectors(table.shape[1])
+    vectors.vectors = table
+    vectors.key_to_index = row_of_word
+    word_of_row = {row: word for word, row in row_of_word.items()}
+    vectors.index_to_key = [word_of_row.get(row, "") for row in range(len(table))]
+    return vectors
+
+
+def spacy_vector_table(folder: Path) -> tuple[NDArray[np.float32], dict[str, int]]:
+    """The model's vectors and each word's row, without the seconds that importing spaCy or gensim takes."""
+    try:
+        table = np.load(folder / "vocab" / "vectors", allow_pickle=False)
+        words = orjson.loads((folder / "vocab" / "strings.json").read_bytes())
+        rows = _rows(words, (folder / "vocab" / "key2row").read_bytes())
+    except (OSError, ValueError, EOFError) as error:
+        raise damaged_model(folder, error) from error
+    return table, {word: row for word, row in zip(words, rows, strict=True) if row >= 0}
+
+
+def _rows(words: list[str], key2row: bytes) -> list[int]:
+    """Each word's row, or -1. spaCy files rows under its own hashes, so the answer is kept beside the models."""
+    kept = models_folder() / f"vector-rows-{zlib.crc32(key2row):08x}.npz"
+    with suppress(OSError, ValueError, EOFError, KeyError, BadZipFile), kept.open("rb") as file:
+        rows: list[int] = np.load(file, allow_pickle=False)["rows"].tolist()
+        if len(rows) == len(words):
+            return rows
+    import srsly
+    from spacy.strings import get_string_id
+
+    row_of_key = srsly.msgpack_loads(key2row)
+    rows = [row_of_key.get(get_string_id(word), -1) for word in words]
+    with suppress(OSError, CodewordsError):  # A read-only models folder only costs time.
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with whole_file(kept) as scratch, scratch.open("wb") as file:
+            np.savez(file, rows=np.array(rows, np.int32))
+    return rows
+
+
+def damaged_model(folder: Path, error: Exception) -> CodewordsError:
+    return CodewordsError(
+        f"The spaCy model in {folder} is damaged ({str(error)[:200] or type(error).__name__}). "
+        f"Delete that folder to have it downloaded again, or set {FOLDER_VARIABLE} to a whole copy."
+    )
+
+
+def _read_vector_file(path: Path) -> "KeyedVectors":
+    from gensim import utils
+    from gensim.models import KeyedVectors, fasttext
+
+    with utils.open(str(path), "rb") as file:
+        head = file.read(_SNIFFED_BYTES)
+    if head.startswith(_FASTTEXT_MAGIC):
+        return fasttext.load_facebook_vectors(str(path))
+    if head.startswith(_PICKLE_MAGIC):
+        raise ValueError("it is a pickle, which can run code. Save it with gensim's save_word2vec_format instead")
+    first_line, _, rest = head.partition(b"\n")
+    header = first_line.split()
+    has_header = len(header) == 2 and all(map(bytes.isdigit, header))
+    if not has_header and not _is_text_vector(first_line):
+        raise ValueError("its first line is neither a header nor a word with its numbers")
+    binary = has_header and not _is_text_vector(rest.partition(b"\n")[0])
+    return KeyedVectors.load_word2vec_format(
+        str(path), binary=binary, no_header=not has_header, limit=MOST_WORDS, unicode_errors="replace"
+    )
+
+
+def _is_text_vector(line: bytes) -> bool:
+    try:
+        return len([float(number) for number in line.split()[1:]]) > 1
+    except ValueError:
+        return False
