@@ -37,6 +37,9 @@ class Candidate:
     """The judged sample of its uses, highest score first."""
     timeline: tuple[tuple[date, int], ...] = ()
     """Posts a day, for the days that have any."""
+    glossary_meaning: str | None = None
+    glossary_source: str | None = None
+    """Set, after ranking, where a glossary that the user gave already documents the term."""
 
 
 @dataclass(frozen=True)

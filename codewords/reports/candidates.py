@@ -1,0 +1,60 @@
+"""The candidate report: a row a term, best first, in every format."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Literal
+
+from codewords.reports.excerpts import excerpt, extremes
+from codewords.reports.results import Discovery
+from codewords.reports.spreadsheets import TYPED_COLUMNS, keep_a_copy_if_edited, protect_term
+from codewords.reports.tables import table_writer
+from discovery.results import Candidate
+from lexicons.progress import LOGGED, Progress
+
+EXAMPLE_COLUMNS = ("example_1", "example_2", "example_3", "lowest_example")
+"""The uses that the model scores highest, and the one that it scores lowest."""
+COLUMNS = (
+    *("rank", "term", "score", "coded_share", "posts", "authors", "first_seen", "baseline_rank", "kind"),
+    *("likely_meaning", "centrality", "communities", "in_best_community"),
+    *("glossary_meaning", "glossary_source", "reasons"),
+    *(name + part for name in EXAMPLE_COLUMNS for part in ("", "_id", "_score")),
+    *TYPED_COLUMNS,
+)
+LIST_SEPARATOR = "; "
+
+
+def write_candidates(discovery: Discovery, path: Path | Literal["-"], progress: Progress = LOGGED) -> None:
+    """Write the format that the ending names. An earlier report that someone typed into is copied first."""
+    ending = ".jsonl" if str(path) == "-" else Path(path).suffix.lower()
+    if ending == ".html":
+        from codewords.reports.html import write_discovery_page
+
+        write_discovery_page(discovery, Path(path))
+        return
+    with table_writer(path, COLUMNS) as write:
+        for rank, candidate in enumerate(discovery.candidates, 1):
+            row = candidate_row(rank, candidate, whole_posts=ending == ".jsonl")
+            write(row | {"term": protect_term(candidate.term)} if ending == ".csv" else row)
+        if str(path) != "-":
+            keep_a_copy_if_edited(Path(path), COLUMNS, progress)
+
+
+def candidate_row(rank: int, candidate: Candidate, *, whole_posts: bool = True) -> dict[str, object]:
+    row: dict[str, object] = dict.fromkeys(COLUMNS)
+    row |= {name: _cell(getattr(candidate, name)) for name in COLUMNS if hasattr(candidate, name)}
+    row |= {"rank": rank} | dict.fromkeys(TYPED_COLUMNS, "")
+    shown = extremes(candidate.examples, len(EXAMPLE_COLUMNS) - 1, 1)
+    for name, example in zip(EXAMPLE_COLUMNS, shown, strict=False):
+        row[name] = example.text if whole_posts else excerpt(example).text
+        row |= {f"{name}_id": example.id, f"{name}_score": round(float(example.score), 3)}
+    return row
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return float(f"{value:.5g}")
+    if isinstance(value, tuple):
+        return LIST_SEPARATOR.join(value) or None
+    if isinstance(value, datetime):
+        return value.strftime("%Y-%m-%dT%H:%M:%SZ")
+    return value

@@ -1,0 +1,98 @@
+"""Candidate reports that have been through a spreadsheet, and the decisions typed into them."""
+
+import re
+import shutil
+from collections.abc import Iterable, Mapping
+from itertools import count
+from pathlib import Path
+
+from codewords.reading import read_table
+from codewords.storage.files import whole_file
+from lexicons.errors import CodewordsError
+from lexicons.progress import Progress
+from lexicons.terms import normalise
+from lexicons.watchlist import Entry, Status
+
+TYPED_COLUMNS = ("decision", "meaning", "category", "note")
+_TICKS = ("✓", "✔", "☑", "✅")
+_SPELLINGS: dict[Status, tuple[str, ...]] = {
+    "accepted": ("yes", "y", "x", "accept", "accepted", "a", "1", "1.0", "true", "ok", "coded", *_TICKS),
+    "kept": ("keep", "kept", "k"),
+    "rejected": ("no", "n", "reject", "rejected", "r", "0", "0.0", "false", "regular", "✗", "✘", "❌"),
+    "skipped": ("skip", "skipped", "s", "maybe", "unsure", "?"),
+    "undecided": ("", "undecided"),
+}
+_STATUS = {spelling: status for status, spellings in _SPELLINGS.items() for spelling in spellings}
+# What Excel would turn into a date, a time or another number: 4/20, 007, 1e3, 50%, may 5.
+_CONVERTED = re.compile(
+    r"(?![1-9]\d{0,10}$)[$(]?\.?\d[\d\s.,/:e%)-]*(?:[ap]m)?|true|false|"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ /-]?\d+"
+)
+
+
+def protect_term(term: str) -> str:
+    """Put an apostrophe before a term that would not survive being opened and saved in Excel."""
+    return f"'{term}" if _CONVERTED.fullmatch(term) else term
+
+
+def unprotect(cell: str) -> str:
+    """Take off the apostrophe that guarded a cell, but not that of `'murica`."""
+    rest = cell[1:]
+    return rest if cell[:1] == "'" and (rest.startswith(tuple("=+-@\t\r")) or _CONVERTED.fullmatch(rest)) else cell
+
+
+def read_rows(path: Path) -> list[dict[str, str]]:
+    """The rows of a table that has a `term` column. A row without a term is left out."""
+    rows = [{name: unprotect(cell) for name, cell in row.items()} for row in read_table(path, required=("term",))]
+    return [row | {"term": row["term"].strip()} for row in rows if row.get("term", "").strip()]
+
+
+def typed_entries(rows: Iterable[Mapping[str, str]], path: Path, progress: Progress) -> list[Entry]:
+    """An entry for every row. A decision that cannot be understood gets a warning, and is kept in the note."""
+    entries, unclear, spellings = [], [], set()
+    for row in rows:
+        typed = (row.get("decision") or row.get("status") or "").strip()
+        spelling = normalise(typed).strip(".!\ufe0f")
+        spellings.add(spelling)
+        meaning, category, note = (row.get(name, "").strip() for name in TYPED_COLUMNS[1:])
+        if spelling not in _STATUS:
+            unclear.append(f'"{typed}" for "{row["term"]}"')
+            note = f"{note} (decision: {typed})" if note else f"decision: {typed}"
+        entries.append(
+            Entry(
+                row["term"],
+                _STATUS.get(spelling, "undecided"),
+                meaning,
+                category,
+                note,
+                exceptions=tuple(phrase.strip() for phrase in row.get("exceptions", "").split("|") if phrase.strip()),
+                always_coded=_STATUS.get(normalise(row.get("always_coded", ""))) == "accepted",
+            )
+        )
+    if unclear:
+        progress.warn(
+            f"{path} has {len(unclear)} unclear decision(s), which count as undecided: {', '.join(unclear[:5])}. "
+            "Type yes, no, keep or skip."
+        )
+    if "x" in spellings and spellings & {"yes", "y", *_TICKS} and not spellings & set(_SPELLINGS["rejected"]):
+        progress.warn(f'In {path}, "x" counts as yes. If you meant no, type "no" instead.')
+    return entries
+
+
+def keep_a_copy_if_edited(path: Path, columns: Iterable[str], progress: Progress) -> None:
+    """Copy a report that is about to be replaced, if someone typed into it or that cannot be ruled out."""
+    if not path.is_file() or not path.stat().st_size or not _may_be_edited(path, set(columns) - set(TYPED_COLUMNS)):
+        return
+    names = (path.with_name(f"{path.stem}.reviewed-{number}{path.suffix}") for number in count(1))
+    copy = next(name for name in names if not name.exists())
+    with whole_file(copy) as scratch:
+        shutil.copyfile(path, scratch)
+    progress.note(f"Kept the earlier {path.name}, with what was typed into it, as {copy}.")
+
+
+def _may_be_edited(path: Path, generated: set[str]) -> bool:
+    try:
+        rows = read_table(path, required=("term",))
+        return any(cell.strip() for row in rows for name, cell in row.items() if name not in generated)
+    except CodewordsError:
+        return True

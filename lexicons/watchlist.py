@@ -1,0 +1,106 @@
+"""A person's decisions about terms. Nothing that a model suggests is ever kept here."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, get_args
+
+from lexicons.terms import base_form, normalise
+from lexicons.types import LabelledUse, Use
+
+Status = Literal["accepted", "kept", "rejected", "skipped", "undecided"]
+"""`kept` is watched like `accepted`, but is no seed. `skipped` and `undecided` terms are still open."""
+STATUSES: tuple[Status, ...] = get_args(Status)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A use that a person judged. `id` is its post's."""
+
+    text: str
+    start: int
+    end: int
+    coded: bool
+    id: str | None = None
+
+
+@dataclass(frozen=True)
+class Entry:
+    term: str
+    status: Status = "undecided"
+    meaning: str = ""
+    category: str = ""
+    note: str = ""
+    date: str = ""
+    """The day on which the status last changed, as YYYY-MM-DD."""
+    exceptions: tuple[str, ...] = ()
+    """Phrases inside which the term is not a use: `chronic pain`."""
+    always_coded: bool = False
+    examples: tuple[Mark, ...] = ()
+    other_fields: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """Whatever else the user wrote into the file, carried along unread."""
+
+
+@dataclass(frozen=True)
+class Watchlist:
+    entries: tuple[Entry, ...] = ()
+    other_fields: Mapping[str, object] = field(default_factory=dict, hash=False)
+
+    @property
+    def seeds(self) -> tuple[str, ...]:
+        return self._terms("accepted")
+
+    @property
+    def rejected(self) -> tuple[str, ...]:
+        return self._terms("rejected")
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """The terms to detect."""
+        return self._terms("accepted", "kept")
+
+    @property
+    def decided(self) -> frozenset[str]:
+        """The terms that discovery must not list again, in lower case, and their base forms."""
+        terms = self._terms("accepted", "kept", "rejected")
+        return frozenset(form for term in terms for form in (normalise(term), base_form(term)))
+
+    @property
+    def exceptions(self) -> dict[str, tuple[str, ...]]:
+        return {entry.term: entry.exceptions for entry in self.entries if entry.exceptions}
+
+    @property
+    def always_coded(self) -> frozenset[str]:
+        """The watched terms whose every use is coded, so that no model need judge them."""
+        return frozenset(entry.term for entry in self.entries if entry.always_coded) & frozenset(self.words)
+
+    def labelled_uses(self) -> list[LabelledUse]:
+        """The marked examples of the watched terms."""
+        watched = set(self.words)
+        return [
+            LabelledUse(Use(entry.term, mark.text, mark.start, mark.end), mark.coded)
+            for entry in self.entries
+            if entry.term in watched
+            for mark in entry.examples
+        ]
+
+    def get(self, term: str) -> Entry | None:
+        """The entry for `term`, in any letter case, else the one for its singular or plural."""
+        return self._by_spelling.get(normalise(term)) or self._by_base_form.get(base_form(term))
+
+    def with_entries(self, entries: Iterable[Entry]) -> "Watchlist":
+        """Add or replace entries. One that holds nothing but its term is dropped."""
+        merged = self._by_spelling | {normalise(entry.term): entry for entry in entries}
+        kept = tuple(entry for _, entry in sorted(merged.items()) if entry != Entry(entry.term, date=entry.date))
+        return Watchlist(kept, self.other_fields)
+
+    def _terms(self, *statuses: Status) -> tuple[str, ...]:
+        return tuple(entry.term for entry in self.entries if entry.status in statuses)
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Entry]:
+        return {normalise(entry.term): entry for entry in self.entries}
+
+    @cached_property
+    def _by_base_form(self) -> dict[str, Entry]:
+        return {base_form(entry.term): entry for entry in self.entries}
