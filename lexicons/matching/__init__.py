@@ -1,0 +1,9 @@
+"""Finding the uses of terms in texts.
+
+A coarse `sieve` reads a whole batch at once and says which terms each text might hold. Only those few pairs meet the
+term's exact pattern (`spellings`), which runs on a `folding` of the text that keeps the way back to its offsets.
+"""
+
+from lexicons.matching.matcher import Matcher
+
+__all__ = ["Matcher"]

@@ -1,0 +1,91 @@
+"""Text as a reader sees it: no case, no accents, no invisible characters, look-alike letters as Latin ones."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+LETTER = r"[^\W_]"
+# A capital I among small letters may be an i or an l, so it folds to a character that patterns accept for both.
+I_OR_L = "ı"
+
+_INNER_CAPITAL_I = re.compile(r"I(?<=[a-z]I)")
+_LOOKALIKES = {
+    lookalike: latin
+    for latin, lookalikes in {
+        "a": "аαɑ", "b": "вьβ", "c": "сϲ¢", "d": "ԁ", "e": "еєεɛ", "g": "ɡ", "h": "нһη", "i": "іιıɩ", "j": "јϳ",
+        "k": "кκ", "l": "ӏ", "m": "мμ", "n": "пνո", "o": "оοօ", "p": "рρ", "q": "ԛ", "r": "гя", "s": "ѕ",
+        "t": "тτ", "u": "ս", "v": "ѵ", "w": "ԝω", "x": "хχ", "y": "уүυγ", "z": "ζ",
+        "'": "’‘ʼ´`", '"': "“”", "-": "‐‑‒–—−",
+    }.items()
+    for lookalike in lookalikes
+}  # fmt: skip
+_NAMED_LETTER = re.compile(r"LATIN (?:(?:SMALL|CAPITAL) LETTER|LETTER SMALL CAPITAL) ([A-Z])(?: WITH .*)?$")
+# Thai, Chinese and Japanese have no word edges to respect, so they fold to private characters, which count as symbols.
+_UNSPACED_SCRIPT = re.compile("[\u0e00-\u0eff\u3005-\u9fff]")
+_PRIVATE_PLANE = 0xF0000
+_SKIN_TONES = range(0x1F3FB, 0x1F400)
+_BLANK_FILLERS = "\u115f\u1160\u3164\uffa0"
+
+
+@dataclass(frozen=True, slots=True)
+class Folded:
+    """`text` is the folding of `original`, and `origins[i]` is where its character i came from."""
+
+    original: str
+    text: str
+    origins: Sequence[int]
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """A span of `text` as a span of `original`, with the accents and skin tones of its last character."""
+        last = self.origins[end - 1] + 1
+        while last < len(self.original) and is_modifier(self.original[last]):
+            last += 1
+        return self.origins[start], last
+
+
+def fold(text: str) -> Folded:
+    marked = _INNER_CAPITAL_I.sub("\ud800", text.replace("\ud800", "\ufffd"))
+    folded = marked.translate(_FOLDS)
+    if text.isascii() or _RESIZED.isdisjoint(text):
+        return Folded(text, folded, range(len(text)))
+    return Folded(text, folded, [at for at, char in enumerate(marked) for _ in _FOLDS[ord(char)]])
+
+
+def fold_plainly(text: str) -> str:
+    """The folding of each character on its own, for terms."""
+    return text.translate(_FOLDS)
+
+
+def is_modifier(char: str) -> bool:
+    return unicodedata.category(char).startswith("M") or ord(char) in _SKIN_TONES
+
+
+def _fold_character(char: str) -> str:
+    if is_modifier(char) or unicodedata.category(char) == "Cf" or char in _BLANK_FILLERS:
+        return ""
+    if char.casefold() in _LOOKALIKES:
+        return _LOOKALIKES[char.casefold()]
+    if named := _NAMED_LETTER.search(unicodedata.name(char, "")):
+        return named[1].lower()
+    parts = [part for part in unicodedata.normalize("NFKD", char).casefold() if not is_modifier(part)]
+    # A sign such as ™ or ² spells out as letters or digits, which would join the word before it.
+    if not char.isalpha() and (len(parts) != 1 or unicodedata.category(char) in ("No", "Sk")):
+        return "\ufffd" if char.isalnum() else char
+    folded = "".join(_LOOKALIKES.get(part, part) for part in parts)
+    return _UNSPACED_SCRIPT.sub(lambda match: chr(_PRIVATE_PLANE + ord(match[0])), folded)
+
+
+class _Folds(dict[int, str]):
+    """A table for `str.translate` that fills itself, since few of Unicode's characters ever occur."""
+
+    def __missing__(self, point: int) -> str:
+        folded = _fold_character(chr(point))
+        if len(folded) != 1:
+            _RESIZED.add(chr(point))
+        self[point] = folded
+        return folded
+
+
+_RESIZED: set[str] = set()
+_FOLDS = _Folds({0xD800: I_OR_L})

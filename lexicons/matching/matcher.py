@@ -1,0 +1,71 @@
+"""Many terms against many texts."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
+
+from lexicons.matching.folding import fold
+from lexicons.matching.sieve import Sieve
+from lexicons.matching.term import Term
+from lexicons.nonwords import nonword_spans
+from lexicons.terms import normalise
+from lexicons.types import Use
+
+# Texts are sieved in slices of about this many characters, which stay in the processor's cache.
+_SLICE_CHARACTERS = 100_000
+
+
+class Matcher:
+    """Finds `terms`, except inside a term's `exceptions` (`chronic pain` for `chronic`).
+
+    `evasive` also finds disguised spellings such as `g00gles` and `s k y p e`.
+    """
+
+    def __init__(
+        self, terms: Iterable[str], *, exceptions: Mapping[str, Sequence[str]] | None = None, evasive: bool = True
+    ) -> None:
+        self.terms = tuple(dict.fromkeys(terms))
+        self._terms = [Term(term, evasive=evasive) for term in self.terms]
+        self._exceptions: dict[str, list[Term]] = {}
+        for term, phrases in (exceptions or {}).items():
+            self._exceptions.setdefault(normalise(term), []).extend(Term(one, evasive=evasive) for one in phrases)
+        self._sieve = Sieve([term.keys for term in self._terms])
+
+    def find(self, text: str) -> list[Use]:
+        """Every use of every term, in text order."""
+        return self.find_all([text]).get(0, [])
+
+    def find_all(self, texts: Sequence[str]) -> dict[int, list[Use]]:
+        """The uses in each text that has any, by its index, in order. Much faster than `find` on each."""
+        found = {}
+        step = max(1, _SLICE_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1))
+        for first in range(0, len(texts), step):
+            for index, pairs in groupby(self._sieve.suspects(texts[first : first + step]), itemgetter(0)):
+                if uses := self._uses(texts[first + index], [self._terms[term] for _, term in pairs]):
+                    found[first + index] = uses
+        return found
+
+    def _uses(self, text: str, suspects: Sequence[Term]) -> list[Use]:
+        folded = fold(text)
+        nonwords = None
+        uses = []
+        for term in suspects:
+            spans = term.spans(folded)
+            if spans and not nonword_spans(term.name):
+                nonwords = nonword_spans(text) if nonwords is None else nonwords
+                spans = _outside(spans, nonwords)
+            for exception in self._exceptions.get(normalise(term.name), ()) if spans else ():
+                spans = _outside(spans, exception.spans(folded))
+            uses += [Use(term.name, text, start, end) for start, end in spans]
+        return sorted(uses, key=lambda use: (use.start, use.end))
+
+
+def _outside(spans: list[tuple[int, int]], others: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The `spans` that neither start nor end within one of the sorted `others`."""
+
+    def is_within(at: int) -> bool:
+        index = bisect_right(others, at, key=itemgetter(0))
+        return index > 0 and at < others[index - 1][1]
+
+    return [span for span in spans if not (is_within(span[0]) or is_within(span[1] - 1))] if others else spans

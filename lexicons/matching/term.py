@@ -1,0 +1,161 @@
+"""Where one term is used in a text: its pattern's matches, less those that are really something else."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import pairwise
+
+from lexicons.errors import CodewordsError
+from lexicons.matching import spellings
+from lexicons.matching.folding import LETTER, Folded, fold, fold_plainly
+from lexicons.matching.hashtags import HASHTAG, word_starts
+from lexicons.terms import base_form, normalise, singulars, written_forms
+
+# Zipf frequencies. From the first on, a spelling is a word of its own and no disguise: "good" is not a stretched "god".
+_ORDINARY_WORD = 2.0
+# From this on, a word that `base_form` does not take for a plural is not one: "news", "his". Their stems are short.
+_VERY_COMMON_WORD, _LONGEST_ACCIDENTAL_STEM = 5.0, 4
+# Two words this long are a compound when joined ("healthcare"). Shorter ones can make a common word ("therapist").
+_COMPOUND_PART, _COMMON_WORD = 4, 3.5
+
+_Span = tuple[int, int]
+_JOINERS = re.compile(r"[\s_'‘ʼ´`‐‑‒–—−\ufe0e\ufe0f-]")
+_FLAG = re.compile("[\U0001f1e6-\U0001f1ff]{2}")
+_GREEK_OR_CYRILLIC = re.compile("[\u0370-\u052f]")
+_CONTRACTED_BEFORE = re.compile(rf"(?<={LETTER}')(?:[stdm]|ll|re|ve)\b|(?<=\b[od]')")
+_NUMBER_BEFORE, _NUMBER_AFTER = re.compile(r"(?<=\d[.,:])\d"), re.compile(r"(?<=\d)[.,:]\d")
+
+
+class Term:
+    def __init__(self, name: str, *, evasive: bool) -> None:
+        self.name, self._evasive = name, evasive
+        term = normalise(name)
+        if not fold_plainly(term).strip("* "):
+            raise CodewordsError(f'The term "{name}" would match anything or nothing. Give it a letter or a symbol.')
+        forms = _forms(term)
+        unaccented = [re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", form)) for form in forms]
+        self._plain = {_bare(form) for form in forms + unaccented}
+        self._words = {word for form in forms for word in form.replace("-", " ").split()}
+        if evasive and re.fullmatch("[a-z]{4,}", term):
+            forms += [form[:-1] + "z" for form in forms if form[:-1] in forms and form.endswith("s")]
+        self._forms = list(dict.fromkeys(" ".join(fold_plainly(form).split()) for form in forms))
+        self._has_letters = bool(re.search(LETTER, self._forms[0]))
+        self.keys = spellings.keys(self._forms)
+
+    def spans(self, folded: Folded) -> list[_Span]:
+        """The uses in `folded.original`, in order."""
+        spans = list(self._whole_words(folded))
+        if self._has_letters and "#" in folded.text and not self._forms[0].startswith("#"):
+            starts = {start for start, _ in spans}
+            spans += [span for span in self._inside_hashtags(folded.original) if span[0] not in starts]
+        return sorted(spans)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return spellings.pattern(self._forms, evasive=self._evasive)
+
+    def _whole_words(self, folded: Folded) -> Iterator[_Span]:
+        flags = {flag.start() for flag in _FLAG.finditer(folded.text)} if _FLAG.match(self._forms[0]) else None
+        at = 0
+        while match := self._pattern.search(folded.text, at):
+            start, end = folded.span(*match.span())
+            if self._has_letters:
+                is_use = not _is_part_of_more(match) and self._is_meant(match, folded.original[start:end])
+            else:
+                is_use = _is_whole_emoji(folded.original, start, end) and (flags is None or match.start() in flags)
+            at = match.end() if is_use else match.start() + 1
+            if is_use:
+                yield start, end
+
+    def _inside_hashtags(self, text: str) -> Iterator[_Span]:
+        joined = [re.sub("[ '*-]", "", form) for form in self._forms]
+        for tag in HASHTAG.finditer(text):
+            cuts = [tag.start(1) + cut for cut in word_starts(tag[1], joined)]
+            if len(cuts) > 1:
+                words = [range(*pair) for pair in pairwise([*cuts, tag.end(1)]) if text[pair[0]] != "_"]
+                origins = [at for word in words for at in (*word, word[-1])]
+                for start, end in self._whole_words(fold(" ".join(text[word.start : word.stop] for word in words))):
+                    yield origins[start], origins[end - 1] + 1
+
+    def _is_meant(self, match: re.Match[str], written: str) -> bool:
+        """Whether `written` is the term, plainly or in disguise, and not another word that happens to fit."""
+        bare = _bare(written)
+        if match["spaced"]:
+            return _is_mostly_letters(match[0]) and _is_whole_spaced_word(match)
+        if self._is_plain(bare):
+            parts = self._forms[0].replace("-", " ").split()
+            could_be_another = len(parts) > 1 and min(map(len, parts)) < _COMPOUND_PART and written.isalpha()
+            return not (could_be_another and _zipf(bare) > _COMMON_WORD)
+        if not (self._evasive and self._forms[0].isascii() and len(bare) > 1):
+            return False
+        if not self._forms[0][0].isdigit() and not _is_mostly_letters(match[0]):
+            return False
+        nearby = match.string[max(0, match.start() - 20) : match.end() + 20]
+        if not re.search("[a-z]", bare) and _GREEK_OR_CYRILLIC.search(nearby):
+            return False
+        words = re.sub(r"(.)\1\1+", r"\1\1", normalise(written)).replace("-", " ").split()
+        return not any(word not in self._words and _zipf(word) >= _ORDINARY_WORD for word in words)
+
+    def _is_plain(self, bare: str) -> bool:
+        return bare in self._plain or any(
+            fnmatchcase(bare, re.sub(r"[?\[]", r"[\g<0>]", form)) for form in self._plain if "*" in form
+        )
+
+
+def _forms(term: str) -> list[str]:
+    # A coined word that ends like a plural has no dictionary to say so, and is taken for one.
+    base = base_form(term, seen=singulars(term))
+    forms = dict.fromkeys(written_forms(term) + written_forms(base))
+    return [form for form in forms if form in (term, base) or not _is_word_of_its_own(form, base)]
+
+
+def _is_word_of_its_own(plural: str, base: str) -> bool:
+    return len(base) <= _LONGEST_ACCIDENTAL_STEM and base_form(plural) != base and _zipf(plural) >= _VERY_COMMON_WORD
+
+
+def _bare(written: str) -> str:
+    return _JOINERS.sub("", normalise(written).casefold())
+
+
+def _zipf(word: str) -> float:
+    from wordfreq import zipf_frequency
+
+    return zipf_frequency(word, "en") if word.isalpha() else 0.0
+
+
+def _is_mostly_letters(written: str) -> bool:
+    """So that "g00gl3" passes, but not a price or a part number."""
+    letters = sum(map(str.isalpha, written))
+    return letters >= max(2, len(re.findall(r"[\d$¥€£@!|]", re.sub("0+", "0", written))))
+
+
+def _is_part_of_more(match: re.Match[str]) -> bool:
+    """Word edges are not enough for "don" in "don't", "clock" in "o'clock" or "88" in "1.88"."""
+    text, start, end = match.string, match.start(), match.end()
+    return bool(
+        (text.startswith("n't", end - 1) and not text[end + 2 : end + 3].isalpha())
+        or _CONTRACTED_BEFORE.match(text, start)
+        or _NUMBER_BEFORE.match(text, start)
+        or _NUMBER_AFTER.match(text, end)
+    )
+
+
+def _is_whole_spaced_word(match: re.Match[str]) -> bool:
+    """Not "b i n g" in "c l i m b i n g". One more letter at either end may be the word "a" or "I"."""
+    spacers = re.findall(f"{spellings.SPACER}+", match[0])
+    before = match.string[max(0, match.start() - 12) : match.start()][::-1]
+    after = match.string[match.end() : match.end() + 12]
+    for beyond, spacer in ((before, spacers[0][::-1]), (after, spacers[-1])):
+        more = re.match(rf"(?:{re.escape(spacer)}{LETTER}(?!{LETTER}|'))+", beyond)
+        if more and more[0] not in (" a", " i"):
+            return False
+    return not re.search(f"{LETTER}'$", before[::-1])
+
+
+def _is_whole_emoji(text: str, start: int, end: int) -> bool:
+    """A joiner between two emoji makes a third: the polar bear is a bear and a snowflake."""
+    joined_before = start > 1 and text[start - 1] == "\u200d" and text[start - 2] >= "\u2190"
+    joined_after = text[end : end + 1] == "\u200d" and text[end + 1 : end + 2] >= "\u2190"
+    return not (joined_before or joined_after)
