@@ -9,8 +9,9 @@ from lexicons.terms import base_form, normalise
 from lexicons.types import LabelledUse, Use
 
 Status = Literal["accepted", "kept", "rejected", "skipped", "undecided"]
-"""`kept` is watched like `accepted`, but is no seed. `skipped` and `undecided` terms are still open."""
+"""`kept` is watched like `accepted`, but is no seed."""
 STATUSES: tuple[Status, ...] = get_args(Status)
+OPEN: tuple[Status, ...] = ("skipped", "undecided")
 
 
 @dataclass(frozen=True)

@@ -58,9 +58,9 @@ def read_entries(path: Path, progress: Progress = LOGGED) -> list[Entry]:
     """The terms of a report or a plain list, with whatever was typed beside them."""
     ending = path.suffix.lower()
     if ending == ".html":
-        from codewords.reports.html import read_discovery_page
+        from codewords.reports.html import read_page
 
-        return [Entry(candidate.term) for candidate in read_discovery_page(path).candidates]
+        return [Entry(row["term"]) for row in read_page(path)["rows"]]
     if ending in (".xlsx", ".jsonl"):
         try:
             return typed_entries(read_rows(path), path, progress)

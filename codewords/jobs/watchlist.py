@@ -11,20 +11,24 @@ from codewords.storage.files import whole_file
 from codewords.storage.watchlists import entry_to_json, load_watchlist, revised, update_watchlist
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
-from lexicons.watchlist import Entry, Watchlist
+from lexicons.watchlist import OPEN, Entry, Watchlist
 
 EXPORT_COLUMNS = ("term", "status", "meaning", "category", "note", "date", "exceptions", "always_coded")
 _TABLES = (".csv", ".xlsx", ".jsonl")
 
 
-def edit_terms(path: Path, terms: Iterable[str], changes: Mapping[str, object]) -> Watchlist:
-    """Give each term the fields in `changes`. A term that is new, and given no status, is accepted."""
+def edit_terms(
+    path: Path, terms: Iterable[str], changes: Mapping[str, object], *, exceptions: Sequence[str] = ()
+) -> Watchlist:
+    """Give each term the fields in `changes`, and more `exceptions`. Without a status, open terms are accepted."""
 
     def edit(watchlist: Watchlist) -> Watchlist:
         for term in terms:
-            default = {} if watchlist.get(term) else {"status": "accepted"}
+            known = watchlist.get(term) or Entry(term)
+            status = "accepted" if known.status in OPEN else known.status
+            fields = {"status": status, "exceptions": [*known.exceptions, *exceptions], **changes}
             try:
-                watchlist = watchlist.with_entries([revised(watchlist, term, {**default, **changes})])
+                watchlist = watchlist.with_entries([revised(watchlist, term, fields)])
             except ValueError as error:
                 raise CodewordsError(f"Cannot change {path}: {error}.") from error
         return watchlist
@@ -97,7 +101,7 @@ def _merge(entries: Sequence[Entry], source: Path, path: Path, progress: Progres
             if merged != known:
                 changed.append(entry.term)
                 watchlist = watchlist.with_entries([merged])
-            if entry.status not in (merged.status, "undecided", "skipped"):
+            if entry.status not in (merged.status, *OPEN):
                 disputed.append(f'"{entry.term}" stays {merged.status}')
         return watchlist
 
@@ -118,7 +122,7 @@ def _changes(known: Entry, incoming: Entry, overrule: bool) -> dict[str, object]
     marked = {(mark.text, mark.start) for mark in incoming.examples}
     examples = (*(mark for mark in known.examples if (mark.text, mark.start) not in marked), *incoming.examples)
     present, changes = entry_to_json(known), entry_to_json(replace(incoming, examples=examples))
-    if known.status in ("undecided", "skipped"):
+    if known.status in OPEN:
         del present["status"]
     if incoming.status == "undecided" or (incoming.status == "skipped" and "status" in present):
         del changes["status"]

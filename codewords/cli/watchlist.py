@@ -1,0 +1,130 @@
+"""`codewords watchlist`: list, edit, import and export decisions."""
+
+from pathlib import Path
+
+import click
+
+from codewords.cli.console import TerminalProgress, say, show_table
+from lexicons.errors import CodewordsError
+from lexicons.watchlist import STATUSES, Watchlist
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+watchlist_option = click.option(
+    "--watchlist", "path", type=_FILE, help="Where decisions are kept.  [default: watchlist.json]"
+)
+
+
+@click.group(invoke_without_command=True)
+@watchlist_option
+@click.pass_context
+def command(context: click.Context, path: Path | None) -> None:
+    """List, edit, import and export your decisions."""
+    context.obj = path
+    if context.invoked_subcommand is None:
+        context.invoke(list_terms)
+
+
+@command.command("list")
+@click.option("--status", "statuses", type=click.Choice(STATUSES), multiple=True, help="Only terms with this status.")
+@watchlist_option
+def list_terms(statuses: tuple[str, ...], path: Path | None) -> None:
+    """Show the terms. This is the default."""
+    entries = [entry for entry in _existing(path).entries if entry.status in (statuses or STATUSES)]
+    columns: dict[str, list[object]] = {
+        name: [getattr(entry, name) for entry in entries]
+        for name in ("term", "status", "meaning", "category", "note", "date")
+    }
+    columns["except in"] = [" | ".join(entry.exceptions) for entry in entries]
+    columns["always coded"] = ["yes" * entry.always_coded for entry in entries]
+    columns["examples"] = [len(entry.examples) or None for entry in entries]
+    filled = {name: cells for name, cells in columns.items() if any(cells)}
+    if filled:
+        show_table(list(filled), zip(*filled.values(), strict=True))
+    else:
+        say("No terms.")
+
+
+@command.command()
+@click.argument("terms", metavar="TERM...", nargs=-1, required=True)
+@click.option("--status", type=click.Choice(STATUSES), help="kept: detect it, but not as a seed.  [default: accepted]")
+@click.option("--meaning", help="What it stands for.")
+@click.option("--category")
+@click.option("--note")
+@click.option(
+    "--except", "exceptions", metavar="PHRASE", multiple=True, help="Not a use inside this phrase. Repeatable."
+)
+@click.option("--always-coded/--not-always-coded", default=None, help="Every use is coded; no model judges it.")
+@watchlist_option
+def add(terms: tuple[str, ...], exceptions: tuple[str, ...], path: Path | None, **fields: object) -> None:
+    """Add terms, or change the fields that you name."""
+    from codewords.jobs.watchlist import edit_terms
+
+    changes = {name: value for name, value in fields.items() if value is not None}
+    watchlist = edit_terms(_chosen(path), terms, changes, exceptions=exceptions)
+    for term in terms:
+        entry = watchlist.get(term)
+        say(f"{entry.term}: {entry.status}" if entry else f"{term}: undecided")
+
+
+@command.command()
+@click.argument("terms", metavar="TERM...", nargs=-1, required=True)
+@watchlist_option
+def remove(terms: tuple[str, ...], path: Path | None) -> None:
+    """Forget terms, with their notes and marked examples."""
+    from codewords.jobs.watchlist import remove_terms
+
+    remove_terms(_chosen(path), terms)
+    say(f"Removed {', '.join(terms)}.")
+
+
+@command.command("import")
+@click.argument("report", type=_FILE)
+@watchlist_option
+def import_report(report: Path, path: Path | None) -> None:
+    """Take the decisions of a spreadsheet or another watchlist. They replace yours."""
+    from codewords.jobs.watchlist import import_decisions
+
+    if not import_decisions(report, _chosen(path), TerminalProgress()):
+        say(f"{_chosen(path)} already holds the decisions of {report}.")
+
+
+@command.command()
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=_FILE,
+    multiple=True,
+    help=".txt: the watched terms, one a line (also printed without -o). .csv, .xlsx, .jsonl or -: every entry.",
+)
+@watchlist_option
+def export(outputs: tuple[Path, ...], path: Path | None) -> None:
+    """Write a plain word list or a table."""
+    from codewords.jobs.watchlist import export_watchlist
+    from codewords.reports.tables import check_output
+
+    watchlist = _existing(path)
+    for output in outputs:
+        check_output(output, (".txt", ".csv", ".xlsx", ".jsonl"))
+    for output in outputs:
+        export_watchlist(watchlist, output)
+    for term in () if outputs else watchlist.words:
+        say(term)
+
+
+def _chosen(path: Path | None) -> Path:
+    """--watchlist may stand before or after the sub-command."""
+    from codewords.storage.watchlists import WATCHLIST
+
+    return path or click.get_current_context().obj or WATCHLIST
+
+
+def _existing(path: Path | None) -> Watchlist:
+    from codewords.storage.watchlists import load_watchlist
+
+    if not _chosen(path).exists():
+        raise CodewordsError(
+            f"There is no {_chosen(path)} yet. Start one with `codewords review`, "
+            "`codewords watchlist add TERM` or `codewords watchlist import candidates.csv`."
+        )
+    return load_watchlist(_chosen(path))

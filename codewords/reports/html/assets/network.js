@@ -1,0 +1,57 @@
+// The graph method's network and its degree distribution.
+
+const GRAPH = { width: 1000, height: 640, longestLabel: 14, degreeBars: 40 };
+
+function drawNetwork(network) {
+  const { nodes } = network;
+  const at = (node) => [node.x * GRAPH.width, node.y * GRAPH.height - 6];
+  const lines = network.links.map(([a, b]) => {
+    const [[x1, y1], [x2, y2]] = [at(nodes[a]), at(nodes[b])];
+    return svg("line", { x1, y1, x2, y2, class: nodes[a].best && nodes[b].best && "best" });
+  });
+  const peak = Math.max(...nodes.map((node) => node.centrality)) || 1;
+  const words = nodes.map((node) => wordElement(node, at(node), 2.5 + 6 * Math.sqrt(Math.abs(node.centrality) / peak)));
+  const community = network.best_community
+    ? `Filled: the best community (${counted(network.best_community, "word")}).`
+    : "No community was found.";
+  const caption = `${nodes.length} of ${counted(network.words, "word")}, with their strongest links. Size: centrality. `;
+  const frame = { class: "graph", viewBox: `0 0 ${GRAPH.width} ${GRAPH.height}`, "aria-label": "Word network" };
+  const statistics = Object.entries(network.statistics).map(([name, value]) => [
+    name.replaceAll("_", " "),
+    Number.isInteger(value) ? whole(value) : decimal(value),
+  ]);
+  show(
+    "network",
+    html("figure", {}, html("figcaption", {}, caption + community), svg("svg", frame, lines, words)),
+    html("aside", {}, html("h2", {}, "The whole network"), facts("pairs", statistics), degreeChart(network.degrees)),
+  );
+}
+
+function wordElement(node, [x, y], radius) {
+  const row = data.rows.find(({ term }) => term === node.term);
+  const link = row && {
+    role: "link",
+    tabindex: 0,
+    onclick: () => goTo(row),
+    onkeydown: (event) => event.key === "Enter" && goTo(row),
+  };
+  const letters = Array.from(node.term);
+  const label = letters.length > GRAPH.longestLabel ? `${letters.slice(0, GRAPH.longestLabel - 1).join("")}…` : node.term;
+  return svg(
+    "g",
+    { class: node.best && "best", ...link },
+    svg("title", {}, `${node.term}: centrality ${decimal(node.centrality)}`),
+    svg("circle", { cx: x, cy: y, r: radius }),
+    svg("text", { x, y: y + radius + 13 }, label),
+  );
+}
+
+function degreeChart(degrees) {
+  if (!degrees.length) return null;
+  const span = degrees.at(-1)[0] + 1;
+  const width = Math.ceil(span / GRAPH.degreeBars);
+  const values = Array(Math.ceil(span / width)).fill(0);
+  for (const [degree, count] of degrees) values[Math.floor(degree / width)] += count;
+  const labels = values.map((_, bar) => (width === 1 ? `${bar}` : `${bar * width}–${(bar + 1) * width - 1}`));
+  return barChart({ title: "Words by degree", labels, values, tall: true });
+}

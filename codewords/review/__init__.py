@@ -1,0 +1,1 @@
+"""Reviewing a report in the browser, with each decision written to the watchlist."""
