@@ -37,7 +37,7 @@ def load_vectors(path: Path | None = None, progress: Progress = LOGGED) -> "Keye
     progress.note(f"Loading word vectors from {path}")
     try:
         vectors = _read_vector_file(path.resolve())
-    except (ValueError, EOFError, OSError, NotImplementedError, AssertionError, zlib.error) as error:
+    except Exception as error:  # gensim does not check its input, so a damaged file can raise nearly anything.
         raise CodewordsError(
             f"Cannot read word vectors from {path}: {str(error)[:200]}. "
             "--vectors takes a word2vec (text or binary), GloVe or fastText (.vec or .bin) file, gzipped or not."

@@ -1,0 +1,116 @@
+"""`codewords discover`"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from codewords.cli.options import input_files, reading_options
+from codewords.reading.options import ReadOptions
+
+DEFAULT_REPORT = Path("candidates.csv")
+_PATH = click.Path(path_type=Path, allow_dash=True)
+
+
+@click.command(short_help="Rank the words that may be code words.")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=_PATH)
+@click.option("--seed", "seeds", multiple=True, metavar="WORD", help="A known code word. Repeat for more.")
+@click.option("--seeds", "seed_files", multiple=True, type=_PATH, help="A list of seeds, a report or a watchlist.")
+@click.option("--method", type=click.Choice(["graph"]), default="graph", show_default=True)
+@click.option("--top", type=click.IntRange(min=1), default=100, show_default=True, help="How many candidates to list.")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=_PATH,
+    help="A .csv, .jsonl, .xlsx or .html report, a .gexf or .graphml network, or - for JSON lines on standard output. "
+    f"Repeat for more.  [default: {DEFAULT_REPORT}]",
+)
+@click.option("--watchlist", type=_PATH, default="watchlist.json", show_default=True, help="Where decisions are kept.")
+@click.option("--glossary", type=_PATH, help="Mark the candidates that this table of known terms documents.")
+@click.option("--model", type=_PATH, metavar="DIR", help="A trained detector.  [default: the shipped one]")
+@click.option("--device", type=click.Choice(["cpu", "cuda", "mps", "auto"]), default="cpu", show_default=True)
+@click.option("--exclude", multiple=True, metavar="WORD|FILE", help="Graph: leave out this word, or this file's words.")
+@click.option("--why", multiple=True, metavar="WORD", help="Graph: say why this word was dropped or kept.")
+@click.option("--vectors", type=_PATH, help="Graph: a word2vec, GloVe or fastText file.  [default: spaCy's vectors]")
+@click.option("--all-seed-posts", is_flag=True, help="Graph: use every post with a seed, coded or not.")
+@click.option(
+    "--intensity",
+    type=click.FloatRange(0, 2),
+    help="Graph: the threshold for cliques; 0 turns it off.  [default: what makes the best community readable]",
+)
+@click.option("--small-world", is_flag=True, help="Graph: also compute the small-world sigma, which is slow.")
+@reading_options
+def command(
+    files: Sequence[Path],
+    seeds: Sequence[str],
+    seed_files: Sequence[Path],
+    method: str,
+    top: int,
+    outputs: Sequence[Path],
+    watchlist: Path,
+    glossary: Path | None,
+    model: Path | None,
+    device: str,
+    exclude: Sequence[str],
+    why: Sequence[str],
+    vectors: Path | None,
+    all_seed_posts: bool,
+    intensity: float | None,
+    small_world: bool,
+    reading: ReadOptions,
+) -> None:
+    """Rank the words in FILE that may be code words like the seeds, with the evidence for each.
+
+    FILE is an export of posts or a folder of them; without it, standard input is read. Terms accepted in the
+    watchlist are seeds too, and decided terms are not listed again.
+
+    \b
+    codewords discover --seed skype examples/tweets.jsonl
+    """
+    from codewords.cli.console import TerminalProgress
+    from codewords.cli.discover_summary import show_discovery
+    from codewords.jobs.discover import discover
+    from codewords.jobs.discover_files import check_outputs, excluded_words, remember, starting_point, write_outputs
+    from codewords.jobs.graph_method import GraphOptions
+
+    source = input_files(files)
+    if source is None:
+        raise click.UsageError("Name a file of posts, or pipe them in: codewords discover --seed WORD FILE")
+    if not all(seed.strip() for seed in seeds):
+        raise click.UsageError("--seed needs a word or a phrase.")
+    outputs = list(dict.fromkeys(outputs or [DEFAULT_REPORT]))
+    check_outputs(outputs, source)
+    progress = TerminalProgress()
+    listed, decisions = starting_point(seed_files, [*outputs, DEFAULT_REPORT], watchlist, progress)
+    if method == "graph" and not (seeds or listed or decisions.seeds):
+        raise click.UsageError("The graph method starts from a known code word. Name one with --seed WORD.")
+
+    graph = GraphOptions(
+        exclude=excluded_words(exclude),
+        why=why,
+        vectors=vectors,
+        all_seed_posts=all_seed_posts,
+        intensity=intensity,
+        small_world=small_world,
+    )
+    discovery = discover(
+        source,
+        [*seeds, *listed],
+        method=method,
+        top=top,
+        model=model,
+        device=device,
+        watchlist=decisions,
+        glossary=glossary,
+        graph=graph,
+        reading=reading,
+        progress=progress,
+    )
+    write_outputs(discovery, outputs, progress)
+    paths = {"watchlist": watchlist, "glossary": glossary, "model": model}
+    options = {name: str(path.resolve()) for name, path in paths.items() if path}
+    options |= {"method": method, "top": str(top), "device": device}
+    remember(discovery, source, reading, options, outputs, progress)
+    show_discovery(discovery, outputs, progress)

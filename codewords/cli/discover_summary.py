@@ -1,0 +1,62 @@
+"""What `discover` shows in the terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from codewords.cli.console import say, show_table
+from codewords.jobs.discover_files import STDOUT
+from codewords.jobs.graph_method import WHY
+from codewords.reports.results import Discovery
+from discovery.results import Candidate, Network
+from lexicons.progress import Progress
+
+# One screen. The report holds them all.
+SHOWN_ROWS = 20
+# Unweighted percolation can make a community of thousands.
+_SHOWN_WORDS = 30
+
+_COLUMNS: dict[str, Callable[[Candidate], object]] = {
+    "term": lambda each: each.term,
+    "score": lambda each: f"{each.score:.3f}",
+    "coded share": lambda each: each.coded_share,
+    "posts": lambda each: each.posts,
+    "authors": lambda each: each.authors,
+    "baseline rank": lambda each: each.baseline_rank,
+    "kind": lambda each: each.kind,
+    "likely meaning": lambda each: ", ".join(each.likely_meaning) or None,
+    "glossary": lambda each: each.glossary_meaning or each.glossary_source,
+}
+
+
+def show_discovery(discovery: Discovery, outputs: Sequence[Path], progress: Progress) -> None:
+    """With `-o -`, standard output holds the JSON lines and nothing else."""
+    piped = STDOUT in outputs
+    lines = list(_network_lines(discovery.network)) if discovery.network else []
+    lines += [note for note in discovery.run.notes if note.startswith(WHY)]
+    if not piped and discovery.candidates:
+        _show_candidates(discovery.candidates[:SHOWN_ROWS])
+        say("")
+    for line in lines:
+        (progress.note if piped else say)(line)
+    if files := [str(path) for path in outputs if path != STDOUT]:
+        progress.note(f"Wrote {len(discovery.candidates):,} candidates to {', '.join(files)}.")
+    progress.note("These are leads, and the coded share is a model's estimate. Judge them with `codewords review`.")
+
+
+def _show_candidates(candidates: Sequence[Candidate]) -> None:
+    columns = {name: [cell(each) for each in candidates] for name, cell in _COLUMNS.items()}
+    filled = {name: cells for name, cells in columns.items() if any(cell is not None for cell in cells)}
+    show_table(["rank", *filled], zip(range(1, len(candidates) + 1), *filled.values(), strict=True))
+
+
+def _network_lines(network: Network) -> Iterator[str]:
+    figures = network.statistics
+    sigma = f", small-world sigma {figures['small_world_sigma']:.2f}" if "small_world_sigma" in figures else ""
+    yield (
+        f"Network: {figures['nodes']:,} words, {figures['edges']:,} edges, mean degree {figures['mean_degree']:.2f}, "
+        f"clustering {figures['clustering']:.2f}, mean path length {figures['mean_path_length']:.2f}{sigma}."
+    )
+    if words := network.best_community:
+        more = f" and {len(words) - _SHOWN_WORDS:,} more" if len(words) > _SHOWN_WORDS else ""
+        shown = ", ".join(words[:_SHOWN_WORDS])
+        yield f"Best community (intensity {figures['intensity_threshold']:g} or more): {shown}{more}."
