@@ -1,0 +1,132 @@
+"""`codewords detect`."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from codewords.cli.options import input_files, reading_options
+from codewords.cli.worker_options import device_option, worker_options
+from codewords.reading.options import ReadOptions
+
+if TYPE_CHECKING:
+    from codewords.reports.detections import Summary, WordTally
+    from lexicons.progress import Progress
+
+_DEFAULT_REPORT = Path("detections.csv")
+# Enough for every spelling of a word; only a wildcard has more, and the report holds those.
+_NAMES_SHOWN = 30
+_path = click.Path(path_type=Path, allow_dash=True, readable=False)
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=_path, metavar="[FILE]...")
+@click.option("--word", "words", multiple=True, help="A word, phrase, hashtag or emoji; * is a wildcard.")
+@click.option("--words", "word_files", multiple=True, type=_path, help="A list, candidate report or watchlist.")
+@click.option("--watchlist", type=_path, help="Detect its terms.  [default: watchlist.json, if no words are given]")
+@click.option("--model", type=_path, metavar="DIR", help="A folder that `train` wrote.  [default: the shipped model]")
+@click.option("--threshold", type=click.FloatRange(0, 1), help="The score from which a use is coded.  [default: 0.5]")
+@click.option("--explain", is_flag=True, help="Add the context words that moved each score. Much slower.")
+@click.option("--per-post", is_flag=True, help="A row a post, with its terms and top score, not a row a use.")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    multiple=True,
+    type=_path,
+    help=f"A .csv, .jsonl, .xlsx or .html file, or - for JSON lines.  [default: {_DEFAULT_REPORT}]",
+)
+@click.option("--label-studio", type=_path, metavar="FILE", help="Also write Label Studio tasks to this .json file.")
+@click.option("--resume", is_flag=True, help="Go on from an interrupted run of the same command.")
+@device_option
+@click.option("--precision", type=click.Choice(["int8", "fp32"]), help="Of the model on a CPU.  [default: int8]")
+@worker_options
+@reading_options
+def command(
+    files: tuple[Path, ...],
+    words: tuple[str, ...],
+    word_files: tuple[Path, ...],
+    watchlist: Path | None,
+    outputs: tuple[Path, ...],
+    label_studio: Path | None,
+    per_post: bool,
+    resume: bool,
+    reading: ReadOptions,
+    **judging: Any,
+) -> None:
+    """Judge each use of some words: coded or regular.
+
+    With no FILE, it reads standard input if something is piped in, else the files of the last `discover` here.
+    """
+    from codewords.cli.console import TerminalProgress
+    from codewords.cli.meter import post_meter
+    from codewords.jobs.detect import JudgingOptions
+    from codewords.jobs.detect_reports import Reports, write_detections
+
+    progress = TerminalProgress()
+    reports = Reports(outputs or (_DEFAULT_REPORT,), label_studio, per_post)
+    if resume and not reports.files:
+        raise click.UsageError("--resume keeps its journal beside a report file. Name one with -o.")
+    if not all(word.strip() for word in words):
+        raise click.BadParameter("a word cannot be empty.", param_hint="--word")
+    terms = [*words, *word_files, *([watchlist] if watchlist else [])] or [_default_watchlist(progress)]
+    source, reading = _choose_input(files, reading, progress)
+    options = JudgingOptions(**{name: value for name, value in judging.items() if value is not None})
+    with post_meter() as advance:
+        summary = write_detections(
+            source, terms, reports, options=options, reading=reading, resume=resume, progress=progress, advance=advance
+        )
+    _show(summary, progress, with_table=Path("-") not in outputs)
+    if reports.files:
+        progress.note(f"Wrote {', '.join(map(str, reports.files))}.")
+
+
+def _default_watchlist(progress: "Progress") -> Path:
+    from codewords.storage.watchlists import WATCHLIST
+
+    if not WATCHLIST.exists():
+        raise click.UsageError(f"No words to detect, and no {WATCHLIST} here. Give --word WORD or --words FILE.")
+    progress.note(f"Detecting the terms of {WATCHLIST}.")
+    return WATCHLIST
+
+
+def _choose_input(
+    files: tuple[Path, ...], reading: ReadOptions, progress: "Progress"
+) -> tuple[list[Path], ReadOptions]:
+    if source := input_files(files):
+        if not files:
+            progress.note("Reading standard input.")
+        return source, reading
+    from codewords.storage.run_record import last_run
+
+    record = last_run()
+    if record is None or not record.files:
+        why = "the last `discover` here read a pipe" if record else "no `discover` has run in this folder"
+        raise click.UsageError(f"No posts to read: {why}. Give a FILE, or pipe posts in.")
+    progress.note(f"Reading the files of the last `discover`: {', '.join(map(str, record.files))}")
+    # What it took to read those files still holds; which of their posts and fields were wanted then does not.
+    earlier = asdict(record.reading)
+    needed = {name: earlier[name] for name, value in asdict(reading).items() if value is None}
+    return list(record.files), replace(reading, **needed)
+
+
+def _show(summary: "Summary", progress: "Progress", *, with_table: bool) -> None:
+    from codewords.cli.console import say, show_table
+
+    found = sorted((item for item in summary.words.items() if item[1].uses), key=lambda item: -item[1].coded)
+    uses, coded = sum(tally.uses for _, tally in found), sum(tally.coded for _, tally in found)
+    if found and with_table:
+        rows = [(word, tally.posts, tally.uses, tally.coded, _forms(tally)) for word, tally in found]
+        show_table(("word", "posts", "uses", "coded", "forms"), rows)
+    total = f"Uses: {uses:,}. Posts with a use: {summary.posts:,}. Uses judged coded: {coded:,}."
+    (say if with_table else progress.note)(total if found else "No uses found.")
+    if found and (absent := [word for word, tally in summary.words.items() if not tally.uses]):
+        more = f" and {len(absent) - _NAMES_SHOWN:,} more" if len(absent) > _NAMES_SHOWN else ""
+        progress.note(f"No uses of: {', '.join(absent[:_NAMES_SHOWN])}{more}.")
+
+
+def _forms(tally: "WordTally") -> str:
+    shown = tally.forms.most_common(_NAMES_SHOWN)
+    others = tally.uses - sum(count for _, count in shown)
+    return ", ".join(f"{form} ({count:,})" for form, count in shown + [("other forms", others)] * bool(others))

@@ -1,0 +1,91 @@
+"""The detection report, a row a use or a row a post, and its summary."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from codewords.reports.results import Detection
+from codewords.reports.tables import table_writer
+
+USE_COLUMNS = ("source", "row", "id", "word", "start", "end", "score", "verdict", "layer", "text")
+POST_COLUMNS = ("source", "row", "id", "terms", "coded_terms", "uses", "coded_uses", "score", "verdict", "text")
+# A wildcard can match without end, and the summary must not grow with the corpus.
+_MOST_FORMS = 1000
+
+
+@contextmanager
+def detection_table(
+    path: Path, *, per_post: bool, explain: bool, keep: Sequence[str]
+) -> Iterator[Callable[[Sequence[Detection]], None]]:
+    """Yield a function that takes all the detections of one post."""
+    columns = [*(POST_COLUMNS if per_post else USE_COLUMNS), *["explanation"] * explain]
+    kept = {}
+    for name in keep:
+        column = name
+        while column in columns:
+            column = f"post_{column}"
+        kept[column] = name
+        columns.append(column)
+
+    is_json = str(path) == "-" or path.suffix.lower() == ".jsonl"
+    with table_writer(path, columns) as write:
+
+        def add(detections: Sequence[Detection]) -> None:
+            post = detections[0].post
+            about_post = {"source": post.source, "row": post.row, "id": post.id, "text": post.text}
+            about_post |= {column: post.fields.get(name) for column, name in kept.items()}
+            whole_post = _post_row(detections) if per_post else {}
+            for detection in [max(detections, key=lambda one: one.score)] if per_post else detections:
+                why = detection.explanation
+                explanation = why if is_json else ", ".join(f"{word} ({effect:+.2f})" for word, effect in why)
+                write(vars(detection) | {"explanation": explanation} | whole_post | about_post)
+
+        yield add
+
+
+def _post_row(detections: Sequence[Detection]) -> dict[str, object]:
+    coded = [detection.word for detection in detections if detection.verdict == "coded"]
+    return {
+        "terms": list(dict.fromkeys(detection.word for detection in detections)),
+        "coded_terms": list(dict.fromkeys(coded)),
+        "uses": len(detections),
+        "coded_uses": len(coded),
+    }
+
+
+@dataclass
+class WordTally:
+    posts: int = 0
+    uses: int = 0
+    coded: int = 0
+    forms: Counter[str] = field(default_factory=Counter)
+    """Uses of each spelling, in lower case."""
+
+
+class Summary:
+    def __init__(self, words: Sequence[str]) -> None:
+        self.posts = 0
+        self.words = {word: WordTally() for word in words}
+
+    def add(self, detections: Sequence[Detection]) -> None:
+        """Count all the detections of one post."""
+        self.posts += 1
+        for word in {detection.word for detection in detections}:
+            self.words[word].posts += 1
+        for detection in detections:
+            tally = self.words[detection.word]
+            tally.uses += 1
+            tally.coded += detection.verdict == "coded"
+            form = _visible(detection.post.text[detection.start : detection.end].lower())
+            if form in tally.forms or len(tally.forms) < _MOST_FORMS:
+                tally.forms[form] += 1
+
+
+def _visible(form: str) -> str:
+    """Spell out the invisible characters in a word, or two forms would look the same."""
+    if form.isprintable() or not any(map(str.isalnum, form)):
+        return form
+    return "".join(f"<U+{ord(c):04X}>" if unicodedata.category(c) == "Cf" else c for c in " ".join(form.split()))
