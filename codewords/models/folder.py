@@ -1,0 +1,103 @@
+"""The model folder: `model.json` and `weights.safetensors`, holding all that a score depends on."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from codewords.storage.files import whole_folder
+from detection.encoders.base import Vectors, Weights
+from detection.layers import CodeModel, Layer
+from lexicons.errors import CodewordsError
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "default"
+_SETTINGS, _WEIGHTS = "model.json", "weights.safetensors"
+_LAYER_PARTS = ("hidden_weight", "hidden_bias", "output_weight", "output_bias", "anchors")
+_ENCODER_KEYS = ("kind", "name", "sha256")
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    code: CodeModel
+    encoder: Mapping[str, Any]
+    """The encoder's `description`."""
+    adapters: Weights = field(default_factory=dict)
+    about: Mapping[str, Any] = field(default_factory=dict)
+    """How it was trained, and under what licence."""
+    identity: str = ""
+
+
+def check_destination(folder: Path) -> None:
+    """Saving replaces the whole folder, so refuse one that holds anything but a model."""
+    if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - {_SETTINGS, _WEIGHTS}):
+        raise CodewordsError(f"{folder} holds other things than a model. Name a new or empty folder with -o.")
+
+
+def save_model(model: StoredModel, folder: Path) -> None:
+    check_destination(folder)
+    code = model.code
+    layers = {"general": code.general} | {f"specific.{at}": layer for at, layer in enumerate(code.specific.values())}
+    tensors: dict[str, Any] = {"centre": code.centre, "spread": code.spread}
+    tensors |= {f"{name}.{part}": getattr(layer, part) for name, layer in layers.items() for part in _LAYER_PARTS}
+    tensors |= {f"adapters.{name}": values.astype(np.float16) for name, values in model.adapters.items()}
+    weights = save({name: np.ascontiguousarray(values) for name, values in tensors.items()})
+    settings = {
+        "format": FORMAT,
+        "encoder": dict(model.encoder),
+        "calibration": code.general.calibration,
+        "specific": [{"word": word, "calibration": layer.calibration} for word, layer in code.specific.items()],
+        "weights_sha256": hashlib.sha256(weights).hexdigest(),
+        "about": dict(model.about),
+    }
+    with whole_folder(folder) as scratch:
+        (scratch / _WEIGHTS).write_bytes(weights)
+        (scratch / _SETTINGS).write_text(json.dumps(settings, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_model(folder: Path | None = None) -> StoredModel:
+    """The model in `folder`, or the shipped one."""
+    folder = folder or SHIPPED
+    if not (folder / _SETTINGS).is_file():
+        raise CodewordsError(f"{folder} is not a model folder: it has no {_SETTINGS}. `codewords train` makes one.")
+    try:
+        return _parse(folder)
+    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise CodewordsError(
+            f"The model in {folder} is damaged: {cause}. Restore a copy, or train it again."
+        ) from error
+
+
+def _parse(folder: Path) -> StoredModel:
+    written = (folder / _SETTINGS).read_bytes()
+    settings = json.loads(written)
+    if settings["format"] > FORMAT:
+        raise CodewordsError(
+            f"The model in {folder} has format {settings['format']}, and this version reads up to {FORMAT}. "
+            "Upgrade codewords-toolkit."
+        )
+    weights = (folder / _WEIGHTS).read_bytes()
+    if hashlib.sha256(weights).hexdigest() != settings["weights_sha256"]:
+        raise ValueError(f"{_WEIGHTS} does not match its checksum")
+    tensors: dict[str, Vectors] = {name: values.astype(np.float32) for name, values in load(weights).items()}
+
+    def layer(name: str, calibration: float) -> Layer:
+        if not 0 < calibration < float("inf"):
+            raise ValueError(f"the calibration {calibration} is not a positive number")
+        return Layer(**{part: tensors[f"{name}.{part}"] for part in _LAYER_PARTS}, calibration=calibration)
+
+    specific = {one["word"]: layer(f"specific.{at}", one["calibration"]) for at, one in enumerate(settings["specific"])}
+    return StoredModel(
+        code=CodeModel(tensors["centre"], tensors["spread"], layer("general", settings["calibration"]), specific),
+        encoder=settings["encoder"] | {key: str(settings["encoder"][key]) for key in _ENCODER_KEYS},
+        adapters={name.removeprefix("adapters."): one for name, one in tensors.items() if name.startswith("adapters.")},
+        about=settings["about"],
+        identity=hashlib.sha256(written).hexdigest()[:16],
+    )

@@ -1,0 +1,82 @@
+"""A pretrained transformer of the BERT family, as a Hugging Face folder."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import safe_open
+from tokenizers import Tokenizer
+
+from detection.encoders.base import Vectors
+from lexicons.errors import CodewordsError
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
+# Tokens read around a use. It holds most posts whole, and the encoder's time grows in step with it.
+WINDOW = 64
+# The maps of a layer that adapters change.
+LINEAR_MAPS = (
+    "attention.self.query",
+    "attention.self.key",
+    "attention.self.value",
+    "attention.output.dense",
+    "intermediate.dense",
+    "output.dense",
+)
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    folder: Path
+    sha256: str
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        config: dict[str, Any] = json.loads((self.folder / "config.json").read_text(encoding="utf-8"))
+        if config.get("model_type") not in ARCHITECTURES or config.get("hidden_act") != "gelu":
+            raise CodewordsError(
+                f"The encoder {self.name} is of type {config.get('model_type')}. "
+                f"Choose one of these types: {', '.join(ARCHITECTURES)}."
+            )
+        return config
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        return tokenizer
+
+    @property
+    def layers(self) -> int:
+        return int(self.config["num_hidden_layers"])
+
+    @property
+    def width(self) -> int:
+        return int(self.config["hidden_size"])
+
+    @property
+    def first_position(self) -> int:
+        """RoBERTa numbers positions from after its padding id."""
+        return 0 if self.config["model_type"] == "bert" else int(self.config["pad_token_id"]) + 1
+
+    def describe(self, window: int) -> dict[str, Any]:
+        return {
+            "kind": "transformer",
+            "name": self.name,
+            "sha256": self.sha256,
+            "window": window,
+            "views": ["use: last layer", "window: mean of the layer before"],
+        }
+
+    def tensor(self, name: str) -> Vectors:
+        """A weight by its name in a bare transformers model, whatever prefix the file gives it."""
+        old_name = name.replace("LayerNorm.weight", "LayerNorm.gamma").replace("LayerNorm.bias", "LayerNorm.beta")
+        with safe_open(self.folder / "model.safetensors", "numpy") as file:
+            keys = file.keys()
+            key = next((key for key in keys if key.split(".", 1)[-1] in (name, old_name)), name)
+            return np.asarray(file.get_tensor(key), dtype=np.float32)
