@@ -22,7 +22,14 @@ T = TypeVar("T")
 
 
 def is_detection_report(path: Path) -> bool:
-    return path.suffix.lower() != ".html" and {"word", "start", "end", "verdict"} <= next(read_table(path), {}).keys()
+    if not path.is_file():
+        raise CodewordsError(f"There is no report {path}. Leave it out to review the last `codewords discover`.")
+    if path.suffix.lower() == ".html":
+        return False
+    try:
+        return next(read_table(path, required=("word", "start", "end", "verdict")), None) is not None
+    except CodewordsError:
+        return False
 
 
 def detected_uses(path: Path) -> Iterator[tuple[Use, str | None]]:

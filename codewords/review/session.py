@@ -23,7 +23,7 @@ _EDITABLE = {"status", "date", "meaning", "category", "note", "exceptions", "alw
 class Review:
     page: PageData
     watchlist: Path
-    rank: Callable[[Watchlist], PageData] | None = None
+    rank: Callable[[], PageData] | None = None
     round: int = 0
     """How often this review has been ranked again. A tab that is behind reloads."""
     _ranking: Lock = field(default_factory=Lock)
@@ -72,7 +72,7 @@ class Review:
         if self.rank is None:
             raise CodewordsError("Only the last `codewords discover` in this folder can be ranked again.")
         with self._ranking:
-            self.page = self.rank(load_watchlist(self.watchlist))
+            self.page = self.rank()
             self.round += 1
 
 

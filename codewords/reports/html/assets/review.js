@@ -5,6 +5,7 @@ const undoable = remembered.get("undoable") ?? [];
 const statusOf = (row) => entryOf(row.term).status ?? "undecided";
 const isOpen = (row) => ["undecided", "skipped"].includes(statusOf(row));
 const say = (message) => show("message", message);
+const typed = new Map();
 let unsent = 0;
 
 function labelOf(term, post) {
@@ -97,7 +98,16 @@ function saveField(name) {
   const [{ term }, input] = [list.selected, byId(name)];
   const phrases = () => input.value.split("|").filter((phrase) => phrase.trim());
   const value = name === "always_coded" ? input.checked : name === "exceptions" ? phrases() : input.value;
-  save(term, () => ({ fields: { [name]: value } }), () => say(`Saved to ${saved.file}: ${term}`));
+  // Letters typed while an earlier one is on its way go out together.
+  const waiting = typed.has(term);
+  typed.set(term, { ...typed.get(term), [name]: value });
+  if (waiting) return;
+  const request = () => {
+    const fields = typed.get(term);
+    typed.delete(term);
+    return { fields };
+  };
+  save(term, request, () => say(`Saved to ${saved.file}: ${term}`));
 }
 
 function drawFields(evenWhileTyping) {

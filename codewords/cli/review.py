@@ -1,0 +1,97 @@
+"""`codewords review`: decide on candidates in the browser."""
+
+import shlex
+import signal
+import webbrowser
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import click
+
+from codewords.cli.console import TerminalProgress, say, show_table
+from codewords.cli.watchlist import watchlist_option
+from lexicons.progress import Progress
+from lexicons.watchlist import STATUSES, Watchlist
+
+if TYPE_CHECKING:
+    from codewords.reports.results import Discovery
+    from codewords.review.session import Review
+    from codewords.storage.run_record import RunRecord
+
+# A thousand judgements already pin a share down to within about three points.
+_LARGEST_SAMPLE = 1000
+
+
+@click.command()
+@click.argument("report", required=False, type=click.Path(dir_okay=False, path_type=Path))
+@watchlist_option
+@click.option(
+    "--sample",
+    metavar="N",
+    type=click.IntRange(1, _LARGEST_SAMPLE),
+    help="Judge N random uses of each term, and get the share that you confirmed, with an interval.",
+)
+@click.option("--word", "words", multiple=True, help="With --sample: a term to draw.  [default: the watched terms]")
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="The port on 127.0.0.1.  [default: a free one]")
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+def command(
+    report: Path | None, path: Path | None, sample: int | None, words: tuple[str, ...], port: int, no_browser: bool
+) -> None:
+    """Accept or reject candidates in the browser.
+
+    Opens REPORT, or else the last `discover` in this folder. Each decision is saved to the watchlist at once.
+    """
+    if words and not sample:
+        raise click.UsageError("--word chooses what --sample draws. Add --sample N.")
+    from codewords.jobs.review import open_review, open_sample
+    from codewords.review.server import ReviewServer
+
+    progress = TerminalProgress()
+    if sample:
+        review = open_sample(report, path, sample, words, progress)
+    else:
+        review = open_review(report, path, _rank_again, progress)
+    with ReviewServer(review, port) as server, suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        progress.note(f"Decisions are saved to {review.watchlist} as you make them. Press Ctrl+C when you are done.")
+        say(server.url)
+        if not no_browser:
+            # Some browsers keep their caller waiting until they close.
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever()
+    _sum_up(review, progress)
+
+
+def _rank_again(record: "RunRecord", watchlist: Watchlist, progress: Progress) -> "Discovery":
+    from codewords.jobs.context_method import rank_again
+
+    return rank_again(record, watchlist, progress)
+
+
+def _sum_up(review: "Review", progress: Progress) -> None:
+    from codewords.storage.watchlists import load_watchlist
+
+    watchlist = load_watchlist(review.watchlist)
+    if shares := review.shares(watchlist):
+        rows = [
+            (term, share.uses, f"{share.judged} of {share.drawn}", f"{share.coded} ({share.coded / share.judged:.0%})")
+            for term, share in shares.items()
+        ]
+        intervals = [f"{share.low:.0%} to {share.high:.0%}" for share in shares.values()]
+        columns = ("term", "uses", "judged", "confirmed as coded", "95% interval")
+        show_table(columns, [(*row, interval) for row, interval in zip(rows, intervals, strict=True)])
+    counts = Counter(entry.status for entry in watchlist.entries)
+    tally = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status])
+    say(f"{review.watchlist}: {tally or 'no decisions'}.")
+    if watchlist.words:
+        option = "" if review.watchlist == Path("watchlist.json") else f" --watchlist {_quoted(review.watchlist)}"
+        if seeds := [seed for seed in review.page["run"]["terms"] if not watchlist.get(seed)]:
+            progress.note(f"To detect the seeds too: codewords watchlist add {shlex.join(seeds)}{option}")
+        progress.note(f"Next: codewords detect --words {_quoted(review.watchlist)}")
+
+
+def _quoted(path: Path) -> str:
+    return shlex.quote(str(path))
