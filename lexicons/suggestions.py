@@ -41,14 +41,16 @@ class NearSpellings:
         if len(self._counts) > _MOST_SPELLINGS:
             self._counts = Counter(dict(self._counts.most_common(_MOST_SPELLINGS // 2)))
 
-    def message(self) -> str:
-        message = f'"{self._term}" occurs in 0 of {_posts(self._posts)}.'
+    def message(self, of: int | None = None) -> str:
+        """`of` is the size of the corpus, where only its first posts were added."""
+        message = f'"{self._term}" occurs in 0 of {_posts(of or self._posts)}.'
         others = [spelling for spelling in self._counts if spelling != normalise(self._term)]
         near = difflib.get_close_matches(self._wanted, others, n=3 * _SUGGESTIONS, cutoff=_NEAR_ENOUGH)
         # Among near spellings the commonest is likeliest to be meant.
         best = sorted(near, key=lambda spelling: -self._counts[spelling])[:_SUGGESTIONS]
         offers = " or ".join(f'"{spelling}" ({_posts(self._counts[spelling])})' for spelling in best)
-        return f"{message} Did you mean {offers}?" if offers else message
+        among = f" That is among the first {self._posts:,}." if of and of > self._posts else ""
+        return f"{message} Did you mean {offers}?{among}" if offers else message
 
 
 def _posts(count: int) -> str:

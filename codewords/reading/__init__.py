@@ -5,7 +5,7 @@ from codewords.reading.labelled import read_labelled
 from codewords.reading.options import ReadOptions
 from codewords.reading.posts import read_posts
 from codewords.reading.sources import Source, source_files
-from codewords.reading.term_lists import read_table, read_term_lines
+from codewords.reading.term_lists import read_table, read_term_lines, read_term_rows
 
 __all__ = [
     "Counts",
@@ -15,5 +15,6 @@ __all__ = [
     "read_posts",
     "read_table",
     "read_term_lines",
+    "read_term_rows",
     "source_files",
 ]

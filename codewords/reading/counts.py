@@ -1,14 +1,176 @@
 """What became of every record."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+
+from codewords.reading import limits
+from codewords.reading.language import mostly_not_english
+from lexicons.errors import CodewordsError
+
+_PLACES_SHOWN = 3
+_WARNINGS_KEPT = 20
+# About 15 MB of hashes. Past this many different texts the count of duplicates starts afresh, and is a lower bound.
+_TEXTS_REMEMBERED = 200_000
+_LANGUAGE_SAMPLE = 400
+
+
+class Unreadable(CodewordsError):
+    """A whole file cannot be read. One that was only found in a folder or archive is passed over with a warning."""
+
+
+class Skip(Enum):
+    """Why a record gave no post."""
+
+    NO_TEXT = "without text"
+    NO_TEXT_FIELD = "without a text field"
+    NOTICE = "with a notice or service message"
+    DELETED = "deleted or removed"
+    FILTERED = "left out by --where"
+    BROKEN = "broken or cut off"
+    RAGGED = "with cells that do not fit the header"
+    LONG_POST = f"over the limit of {limits.POST_CHARACTERS:,} characters a post"
+    LARGE_RECORD = f"over the limit of {limits.RECORD_BYTES >> 20} MB a record"
+    DEEP_RECORD = f"over the limit of {limits.JSON_LEVELS:,} levels of nesting"
+    NO_LABEL = "without a label of 1, 0, coded or regular"
+    NO_WORD = "whose word is not in the text"
+    WRONG_START = "whose word is not at `start`"
+
+
+_ROUTINE = frozenset({Skip.NO_TEXT, Skip.NO_TEXT_FIELD, Skip.NOTICE, Skip.DELETED, Skip.FILTERED})
+
+
+class Flaw(Enum):
+    """What was wrong with a record that was still read."""
+
+    ROUNDED_ID = "Ids that a spreadsheet rounded (such as 1.77E+18) were left empty: {}. Export ids as text."
+    BAD_TIME = "Times that could not be read were left empty: {}. --time-field names another field."
+    BAD_BYTES = "Lines that are not in the file's encoding may have wrong letters: {}. --encoding names another."
+    EXTRA_CELLS = "Cells past the last column were read as part of the text: {}. Put such texts in quotes."
+
+
+@dataclass
+class Layout:
+    """How one file, sheet or archive member was read."""
+
+    source: str
+    format: str
+    encoding: str | None = None
+    platforms: dict[str, str] = field(default_factory=dict)
+    """Each kind of post found, and where its text, id, author and time come from."""
+    fields: dict[str, None] = field(default_factory=dict)
+    posts: int = 0
 
 
 @dataclass
 class Counts:
+    """Filled in while posts are read. Duplicates, which are posts with the text of an earlier one, are still read."""
+
     read: int = 0
+    truncated: int = 0
+    duplicates: int = 0
+    skipped: Counter[Skip] = field(default_factory=Counter)
+    flaws: Counter[Flaw] = field(default_factory=Counter)
+    layouts: list[Layout] = field(default_factory=list)
+    bytes_read: int = 0
+    bytes_total: int = 0
+    """The size of the input files; 0 where progress through them cannot be told."""
+    _places: dict[Skip | Flaw, list[tuple[str, str]]] = field(default_factory=dict, repr=False)
+    _warnings: dict[str, None] = field(default_factory=dict, repr=False)
+    _unshown_warnings: int = field(default=0, repr=False)
+    _seen: set[int] = field(default_factory=set, repr=False)
+    _forgot: bool = field(default=False, repr=False)
+    _sample: list[str] = field(default_factory=list, repr=False)
+    _stride: int = field(default=1, repr=False)
+
+    def add(self, text: str) -> None:
+        self.read += 1
+        key = hash(text)
+        if key in self._seen:
+            self.duplicates += 1
+        else:
+            self._seen.add(key)
+        if not self.read % self._stride:
+            self._take_sample(text)
+
+    def skip(self, reason: Skip, source: str, line: int, row: int, *, strict: bool) -> None:
+        """Count a record that gave no post. `line` is 0 where a record has no line of its own."""
+        if strict and reason not in _ROUTINE:
+            raise CodewordsError(
+                f"Stopped at a record {reason.value} ({source}, {_place(line, row)}). Without --strict it is skipped."
+            )
+        self.skipped[reason] += 1
+        self._remember(reason, source, line, row)
+
+    def flag(self, flaw: Flaw, source: str, line: int, row: int = 0) -> None:
+        self.flaws[flaw] += 1
+        self._remember(flaw, source, line, row)
+
+    def warn(self, message: str) -> None:
+        if len(self._warnings) < _WARNINGS_KEPT:
+            self._warnings[message] = None
+        else:
+            self._unshown_warnings += 1
+
+    @property
+    def share_read(self) -> float | None:
+        return min(1.0, self.bytes_read / self.bytes_total) if self.bytes_total else None
+
+    @property
+    def file_warnings(self) -> list[str]:
+        return list(self._warnings)
 
     def lines(self) -> list[str]:
-        return [f"Read {self.read:,} posts."]
+        at_least = "at least " if self._forgot and self.duplicates else ""
+        total = (
+            f"Read {_count(self.read, 'post')}: {self.truncated:,} truncated by the platform, "
+            f"{at_least}{_count(self.duplicates, 'duplicate')} (kept). Skipped {_count(self.skipped.total(), 'record')}"
+        )
+        reasons = [f"  {reason}" for reason in self.reasons()]
+        return [total + (":" if reasons else "."), *reasons]
+
+    def reasons(self) -> list[str]:
+        return [f"{count:,} {reason.value} ({self._where(reason)})" for reason, count in self.skipped.most_common()]
 
     def warnings(self) -> list[str]:
-        return []
+        warnings = self.file_warnings
+        if self._unshown_warnings:
+            warnings.append(f"{self._unshown_warnings:,} more warnings about files are not shown.")
+        warnings += [flaw.value.format(f"{count:,} ({self._where(flaw)})") for flaw, count in self.flaws.items()]
+        if bad := sum(count for reason, count in self.skipped.items() if reason not in _ROUTINE):
+            warnings.append(f"{_count(bad, 'record')} could not be read. --strict stops at the first.")
+        if self.skipped[Skip.NO_TEXT_FIELD] > self.read:
+            warnings.append("Most records have no field that is known to hold text. --text-field names one.")
+        if mostly_not_english(self._sample):
+            warnings.append(
+                "Most posts do not look English. The default models are English, and will judge them badly."
+            )
+        return warnings
+
+    def _take_sample(self, text: str) -> None:
+        """Keep an even sample of all posts so far. This runs seldom, so it also bounds the remembered texts."""
+        self._sample.append(text[:300])
+        if len(self._sample) > _LANGUAGE_SAMPLE:
+            del self._sample[::2]
+            self._stride = min(2 * self._stride, _TEXTS_REMEMBERED // 10)
+        if len(self._seen) > _TEXTS_REMEMBERED:
+            self._seen.clear()
+            self._forgot = True
+
+    def _remember(self, reason: Skip | Flaw, source: str, line: int, row: int) -> None:
+        places = self._places.setdefault(reason, [])
+        if len(places) <= _PLACES_SHOWN:
+            places.append((source, _place(line, row)))
+
+    def _where(self, reason: Skip | Flaw) -> str:
+        places = self._places[reason]
+        shown = [f"{source} {place}" if len(self.layouts) > 1 else place for source, place in places[:_PLACES_SHOWN]]
+        return ", ".join(shown + ["..."] * (len(places) > _PLACES_SHOWN))
+
+
+def _place(line: int, row: int) -> str:
+    return f"line {line}" if line else f"record {row}"
+
+
+def _count(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

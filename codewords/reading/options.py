@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from lexicons.errors import CodewordsError
+
 FORMATS = ("csv", "tsv", "json", "jsonl", "text", "xlsx", "parquet")
 DATE_ORDERS = ("dmy", "mdy")
 
@@ -28,12 +30,19 @@ class ReadOptions:
     """Stop at the first bad record, instead of counting it."""
 
     def __post_init__(self) -> None:
+        for flag, value, choices in (("format", self.format, FORMATS), ("date order", self.date_order, DATE_ORDERS)):
+            if value not in (None, *choices):
+                raise CodewordsError(f'"{value}" is not a {flag}. Choose one of: {", ".join(choices)}.')
+        try:
+            b"a".decode("utf-8" if self.encoding is None else self.encoding, "replace")
+        except (LookupError, ValueError) as error:
+            raise CodewordsError(f'"{self.encoding}" is not an encoding. Try utf-8, utf-16 or cp1252.') from error
         object.__setattr__(self, "keep", _several(self.keep))
         object.__setattr__(self, "where", {name: _several(values) for name, values in self.where.items()})
 
 
 def _several(values: str | Sequence[str]) -> tuple[str, ...]:
-    return (values,) if isinstance(values, str) else tuple(dict.fromkeys(values))
+    return tuple(dict.fromkeys(map(str, values if isinstance(values, list | tuple | set) else [values])))
 
 
 DEFAULTS = ReadOptions()

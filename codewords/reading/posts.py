@@ -1,51 +1,183 @@
-"""Posts from any source."""
+"""Posts from any source, as a stream."""
 
-import csv
-import gzip
-import json
-import os
-import sys
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from pathlib import Path
+from dataclasses import fields, make_dataclass
+from itertools import chain, islice
+from pathlib import PurePath
 from typing import Any
 
-from codewords.reading.counts import Counts
+from codewords.reading import limits
+from codewords.reading.cleaning import as_text, clean_text, is_rounded
+from codewords.reading.counts import Counts, Flaw, Layout, Skip, Unreadable
+from codewords.reading.fields import TEXT_NAMES, first, listed, squash
+from codewords.reading.files.headers import Wanted
+from codewords.reading.files.tables import Table
 from codewords.reading.options import DEFAULTS, ReadOptions
-from codewords.reading.sources import STDIN, Source, source_files
+from codewords.reading.platforms import platforms
+from codewords.reading.platforms.base import Truncated
+from codewords.reading.records import Finding, RecordReader
+from codewords.reading.selection import Selection
+from codewords.reading.sources import Source
+from codewords.reading.times import AmbiguousDate, TimeReader
+from codewords.reading.walk import walk
 from lexicons.errors import CodewordsError
 from lexicons.types import Post
 
+# How far to look for a date that shows whether the day or the month comes first.
+_DATES_TO_NOTICE = 20
+_DATES_TO_SETTLE = 10_000
+
+# A frozen dataclass takes four times as long to fill as a plain one, which is a third of the cost of a post.
+# So a post is filled as this twin, and then given its real class.
+_Draft = make_dataclass("_Draft", [field.name for field in fields(Post)], slots=True)
+
 
 def read_posts(source: Source, options: ReadOptions = DEFAULTS, counts: Counts | None = None) -> Iterator[Post]:
-    counts = Counts() if counts is None else counts
-    before = counts.read
-    for row, item in enumerate([Path(source)] if isinstance(source, str | os.PathLike) else source, 1):
-        if isinstance(item, str | Post):
-            counts.read += 1
-            yield Post(item, row=row) if isinstance(item, str) else item
-            continue
-        for path in [STDIN] if item == STDIN else source_files(item):
-            for number, record in enumerate(records(path), 1):
-                if text := (record.get(options.text_field or "text") or "").strip():
-                    counts.read += 1
-                    id, when = record.get("id"), record.get("time") or record.get("created_at")
-                    try:
-                        time = datetime.fromisoformat(when).astimezone(UTC)
-                    except (TypeError, ValueError):
-                        time = None
-                    kept = {name: str(record.get(name, "")) for name in options.keep}
-                    yield Post(
-                        text, None if id is None else str(id), record.get("author"), time, str(path), number, kept
-                    )
-    if counts.read == before:
-        raise CodewordsError("The input holds no posts.")
+    """Cleaned posts in file order, in flat memory. Raises `CodewordsError` if there is none."""
+    reading = _Reading(options, Counts() if counts is None else counts)
+    posts = walk(source, wanted_text(options), options, reading.counts, reading.posts)
+    return chain(posts, reading.finish())
 
 
-def records(path: Path) -> Iterator[Any]:
-    opener: Any = gzip.open if path.suffix == ".gz" else open
-    with sys.stdin if path == STDIN else opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-        if ".csv" in path.suffixes:
-            yield from csv.DictReader(file)
-        else:
-            yield from (json.loads(line) if line.startswith("{") else {"text": line} for line in file)
+def wanted_text(options: ReadOptions) -> Wanted:
+    if not (given := options.text_field):
+        return Wanted(TEXT_NAMES | {"com"}, bare_column="text")
+    return Wanted(frozenset(map(squash, [given, *given.split(",")])), numbered=given.isdecimal())
+
+
+def nothing_read(counts: Counts, what: str = "posts") -> CodewordsError:
+    """The error for a source that gave nothing, with all that is known about why."""
+    names = [layout.source for layout in counts.layouts if layout.source not in ("", "-")]
+    parts = [f"No {what} in {names[0] if len(names) == 1 else 'the input'}."]
+    if reasons := counts.reasons():
+        parts.append(f"Skipped: {'; '.join(reasons)}.")
+    if counts.skipped[Skip.NO_TEXT_FIELD] or counts.skipped[Skip.NO_TEXT]:
+        found = listed({name: None for layout in counts.layouts for name in layout.fields})
+        parts.append(f"If the text is in another field, name it with --text-field. The fields: {found}.")
+    elif not (reasons or counts.file_warnings):
+        parts.append("It is empty, or holds only a header. Check the export.")
+    return CodewordsError(" ".join([*parts, *counts.file_warnings[:3]]))
+
+
+class _Reading:
+    def __init__(self, options: ReadOptions, counts: Counts) -> None:
+        self.counts, self._options = counts, options
+        self._selection = Selection(options)
+        self._read_before = counts.read
+        self._folder: PurePath | None = None
+        self._platforms = platforms()
+        self._given = 0
+
+    def posts(self, table: Table) -> Iterator[Post]:
+        if (folder := PurePath(table.source).parent) != self._folder:
+            # What one account's archive said about its author must not reach the next.
+            self._folder, self._platforms = folder, platforms()
+        layout = Layout(table.source, table.format, table.encoding)
+        self.counts.layouts.append(layout)
+        if table.format == "list":
+            return self._from_list(table, layout)
+        return self._cleaned(iter(RecordReader(table, self._platforms, self._options, layout, self.counts)), layout)
+
+    def finish(self) -> Iterator[Post]:
+        counts = self.counts
+        is_empty = counts.read == self._read_before
+        names = (name for layout in counts.layouts for name in layout.fields)
+        self._selection.report(names, counts, nothing_read=is_empty)
+        if is_empty:
+            raise nothing_read(counts)
+        for layout in counts.layouts:
+            if not layout.posts and not self._options.where and not layout.source.endswith(".js"):
+                counts.warn(f"{layout.source} holds no posts.")
+        yield from ()
+
+    def _from_list(self, table: Table, layout: Layout) -> Iterator[Post]:
+        reader = RecordReader(table, self._platforms, self._options, layout, self.counts)
+        for _, item in table.records:
+            self._given += 1
+            if not isinstance(item, Post):
+                yield from self._cleaned(reader.inside(item), layout, self._given - 1)
+            elif self._selection.admits(dict(item.fields), {"id": item.id, "author": item.author, "time": item.time}):
+                self.counts.add(item.text)
+                layout.posts += 1
+                yield item
+            else:
+                self.counts.skip(Skip.FILTERED, item.source, 0, self._given, strict=False)
+
+    def _cleaned(self, findings: Iterator[Finding], layout: Layout, row: int = 0) -> Iterator[Post]:
+        """This loop runs once a post, so its usual path avoids calls."""
+        counts, source, strict = self.counts, layout.source, self._options.strict
+        selection = self._selection if self._selection.is_active else None
+        times = TimeReader(self._options.date_order)
+        findings = _settle_date_order(findings, times, source)
+        read_before, count, read_time = counts.read, counts.add, times.read
+        for line, record, found in findings:
+            row += 1
+            if type(found) is not tuple:
+                counts.skip(found, source, line, row, strict=strict)  # type: ignore[arg-type]
+                continue
+            raw, id, author, time = found
+            text = clean_text(raw if type(raw) is str else str(as_text(raw)))
+            if not 0 < len(text) <= limits.POST_CHARACTERS:
+                counts.skip(Skip.LONG_POST if text else Skip.NO_TEXT, source, line, row, strict=strict)
+                continue
+            if id is not None and not (type(id) is str and id.isalnum()):
+                id = str(id) if type(id) is int else self._id(id, source, line, row)
+            if author is not None and not (type(author) is str and author.isidentifier()):
+                author = _author(author)
+            if time is not None:
+                try:
+                    time = read_time(time)
+                except ValueError:
+                    time = None
+                    counts.flag(Flaw.BAD_TIME, source, line, row)
+            kept = {}
+            if selection:
+                own = {"id": id, "author": author, "time": time and time.isoformat().replace("+00:00", "Z")}
+                if not selection.admits(record, own):
+                    counts.skip(Skip.FILTERED, source, line, row, strict=strict)
+                    continue
+                kept = selection.kept(record, own)
+            if type(raw) is Truncated:
+                counts.truncated += 1
+            count(text)
+            post = _Draft(text, id, author, time, source, row, kept)
+            post.__class__ = Post
+            yield post
+        layout.posts += counts.read - read_before
+
+    def _id(self, value: Any, source: str, line: int, row: int) -> str | None:
+        id = clean_text(as_text(value.get("$oid") if isinstance(value, dict) else value))
+        if is_rounded(id):
+            self.counts.flag(Flaw.ROUNDED_ID, source, line, row)
+            return None
+        return id or None
+
+
+def _author(value: Any) -> str | None:
+    if isinstance(value, dict):
+        value = first(value, "username", "screen_name", "handle", "acct", "login", "name", "display_name", "id")
+    author = clean_text(as_text(value))
+    return author if author not in ("", "[deleted]") else None
+
+
+def _settle_date_order(findings: Iterator[Finding], times: TimeReader, source: str) -> Iterator[Finding]:
+    """If the first dates are like 01/02/2024, read ahead to one that shows which number is the day."""
+    ahead = list(islice(findings, _DATES_TO_NOTICE))
+    values = [found[3] for _, _, found in ahead if isinstance(found, tuple) and found[3]]
+    if 2 * sum(map(times.learn, values)) > len(values):
+        while not times.order and len(ahead) < _DATES_TO_SETTLE and (finding := next(findings, None)):
+            ahead.append(finding)
+            if isinstance(finding[2], tuple):
+                values.append(finding[2][3])
+                times.learn(values[-1])
+        for value in () if times.order else values:
+            try:
+                times.read(value)
+            except AmbiguousDate as error:
+                raise Unreadable(
+                    f'The dates in {source or "the input"}, such as "{value}", do not show whether the day or the '
+                    "month comes first. Give --date-order dmy or --date-order mdy."
+                ) from error
+            except ValueError:
+                continue
+    return chain(ahead, findings)

@@ -1,15 +1,83 @@
-"""Term lists and small tables."""
+"""Term lists and other small tables, as people save or type them. A row that cannot be read is an error here."""
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
-from codewords.reading.posts import records
+from codewords.reading.cleaning import as_text, clean_text, unguarded
+from codewords.reading.counts import Counts, Skip
+from codewords.reading.fields import Record, column_keys, find_key, listed, squash
+from codewords.reading.files.headers import Wanted
+from codewords.reading.files.tables import Table
+from codewords.reading.options import ReadOptions
+from codewords.reading.walk import walk
+from lexicons.errors import CodewordsError
+
+TERM_NAMES = ("term", "word", "codeword", "seed", "keyword", "terms", "words", "codewords", "seeds", "keywords")
+_STRICT = ReadOptions(strict=True)
 
 
 def read_table(path: Path, required: Sequence[str] = ()) -> Iterator[dict[str, str]]:
-    for record in records(path):
-        yield {"_".join(key.lower().split()): "" if value is None else str(value) for key, value in record.items()}
+    """Rows by column, with keys such as `coded_share` however the header spells them."""
+
+    def rows(table: Table) -> Iterator[dict[str, str]]:
+        if table.columns is not None:
+            _require(table.source, table.columns, required)
+        for number, record in enumerate(_records(table)):
+            row = _row(record, table) if isinstance(record, dict) else {}
+            if number == 0:
+                _require(table.source, list(row), required)
+            yield dict.fromkeys(required, "") | row
+
+    return walk(path, Wanted(frozenset(map(squash, required[:1]))), _STRICT, Counts(), rows)
+
+
+def read_term_rows(path: Path) -> list[dict[str, str]]:
+    """A list of terms in any form, as rows that have a `term` and whatever other columns the file has.
+
+    The terms are a text file's lines, a table's only column, or its column named `term` or `word`.
+    """
+
+    def rows(table: Table) -> Iterator[dict[str, str]]:
+        for record in _records(table):
+            row = _row(record if isinstance(record, dict) else {"term": record}, table)
+            if (key := find_key(row, TERM_NAMES)) is None:
+                raise CodewordsError(
+                    f'{table.source} has no column "term". Its columns: {listed(row)}. '
+                    "Name one so, or put one term on each line of a .txt file."
+                )
+            if term := " ".join(unicodedata.normalize("NFC", row.pop(key)).lstrip("\ufeff").split()):
+                yield {"term": term, **row}
+
+    wanted = Wanted(frozenset(TERM_NAMES), bare_column="term", lines_first=True)
+    return list(walk(path, wanted, _STRICT, Counts(), rows))
 
 
 def read_term_lines(path: Path) -> list[str]:
-    return [line.strip() for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
+    if path.suffix.lower() == ".xlsx":
+        return [row["term"] for row in read_term_rows(path)]
+    lines = walk(path, Wanted(frozenset()), ReadOptions(format="text"), Counts(), _records)
+    return [" ".join(unicodedata.normalize("NFC", clean_text(line)).split()) for line in lines]
+
+
+def _records(table: Table) -> Iterator[Any]:
+    for row, (line, value) in enumerate(table.records, 1):
+        for record in value if isinstance(value, list) else [value]:
+            if isinstance(record, Skip):
+                place = f"line {line}" if line else f"record {row}"
+                raise CodewordsError(f"{table.source} has a row {record.value} ({place}). Mend or remove it.")
+            yield record
+
+
+def _require(source: str, columns: list[str], required: Sequence[str]) -> None:
+    if missing := [name for name in required if name not in columns]:
+        raise CodewordsError(
+            f'{source} has no column "{missing[0]}". Its columns: {listed(columns)}. Check its header.'
+        )
+
+
+def _row(record: Record, table: Table) -> dict[str, str]:
+    cells = (as_text(value) for value in record.values())
+    texts = map(clean_text, map(unguarded, cells) if table.format.startswith("CSV") else cells)
+    return dict(zip(table.columns or column_keys(record), texts, strict=False))

@@ -1,0 +1,83 @@
+"""Telling JSON from other text, and reading it a line at a time where it is laid out so."""
+
+import codecs
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import orjson
+
+from codewords.reading.counts import Counts
+from codewords.reading.files.encodings import STRAY_BYTES
+from codewords.reading.files.json_documents import document_records
+from codewords.reading.files.lines import decoded, line_batches
+from codewords.reading.files.streams import CHUNK_BYTES, Stream
+
+# A code fence, a comment, or the assignment that makes an X archive's files JavaScript.
+_PREAMBLE = re.compile(rb"(?:\s*+(?:```|//)[^\r\n]*+)*+(?:\s*+(?:window\.YTD|Grailbird\.data)\.[\w.]+\s*=)?")
+_OPENING = re.compile(
+    rb"""[\[\s]*+\{\s*+(?:"[^"\n]*"\s*:|\}|$)|\s*\[[\[\s]*+(?:"(?:[^"\\\n]|\\.)*+"\s*[,\]]|\]\s*$)|\[{20}"""
+)
+# orjson would turn an integer of more than 64 bits into a rounded float.
+_HUGE_INTEGER = re.compile(rb'":\s*\d{20}')
+_LINES_JUDGED = 30
+
+
+def looks_like_json(head: bytes, *, named_json: bool) -> bool:
+    head = head[_preamble_length(head) :]
+    if _OPENING.match(head) or (named_json and head.lstrip().startswith((b"{", b"[", b'"'))):
+        return True
+    lines = _first_lines(head)
+    return 2 * sum(bool(_OPENING.match(line)) for line in lines) >= max(len(lines), 1)
+
+
+def is_json_lines(head: bytes) -> bool:
+    """Whether to read by lines, which is faster and goes on after a broken record, or as one document."""
+    lines = _first_lines(head[_preamble_length(head) :])
+    if not lines or lines[0].lstrip().startswith(b"[") or lines[0].rstrip().endswith((b"{", b"[")):
+        return False
+    whole = sum(line.startswith((b"{", b'"')) and line.rstrip(b" ,\t").endswith((b"}", b'"')) for line in lines[1:])
+    return len(lines) == 1 or (lines[0].rstrip().endswith(b"}") or 2 * whole >= len(lines) - 1 > 0)
+
+
+def json_records(stream: Stream, counts: Counts, *, by_lines: bool) -> Iterator[tuple[int, Any]]:
+    head = stream.peek(CHUNK_BYTES)
+    preamble = stream.read(_preamble_length(head))
+    if not by_lines:
+        return _in_pieces(stream, 0)
+    loads = json.loads if _HUGE_INTEGER.search(head) else orjson.loads
+    return _line_records(stream, loads, preamble.count(b"\n"), counts)
+
+
+def _line_records(
+    stream: Stream, loads: Callable[[bytes], Any], number: int, counts: Counts
+) -> Iterator[tuple[int, Any]]:
+    for batch in line_batches(stream):
+        if not isinstance(batch, list):
+            number += 1
+            yield from _in_pieces(batch, number)
+            continue
+        for line in batch:
+            number += 1
+            try:
+                record = loads(line)
+            except (ValueError, RecursionError):
+                if not line.isspace():
+                    text = decoded(line, stream.name, number, counts)
+                    yield from ((number, piece) for piece in document_records([text]))
+            else:
+                yield number, record
+
+
+def _in_pieces(chunks: Iterable[bytes], line: int) -> Iterator[tuple[int, Any]]:
+    return ((line, piece) for piece in document_records(codecs.iterdecode(chunks, "utf-8", STRAY_BYTES)))
+
+
+def _preamble_length(head: bytes) -> int:
+    match = _PREAMBLE.match(head)
+    return match.end() if match else 0
+
+
+def _first_lines(head: bytes) -> list[bytes]:
+    return [line for line in head.splitlines() if line.strip()][:_LINES_JUDGED]

@@ -1,0 +1,18 @@
+"""What every kind of file is opened as."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass
+class Table:
+    """The records of one file, sheet or frame."""
+
+    source: str
+    format: str
+    records: Iterator[tuple[int, Any]]
+    """Each with its line number, or 0. A record is parsed JSON, a row by column, a line of text, or a `Skip`."""
+    columns: list[str] | None = None
+    """Known only where all records have the same."""
+    encoding: str | None = None

@@ -1,0 +1,92 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO, Any
+
+from codewords.reading import limits
+from codewords.reading.cleaning import as_text
+from codewords.reading.counts import Counts, Unreadable
+from codewords.reading.fields import Record, column_keys, listed, squash
+from codewords.reading.files.headers import ROWS_JUDGED, Header, Wanted, assumed_header, find_header
+from codewords.reading.files.streams import Stream, chunks_of
+from codewords.reading.files.tables import Table
+
+_FILLED_CELL = re.compile(rb"""\br=["']([A-Za-z]{1,7})(\d{1,10})["'][^<>/]{0,200}>""")
+
+
+def workbook_tables(stream: Stream, wanted: Wanted, only: str | None, counts: Counts) -> Iterator[Table]:
+    """The sheet that best fits what is wanted, and every other one with the same wanted column."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with stream.seekable() as file:
+        try:
+            _check_size(file, stream.name)
+            file.seek(0)
+            book = CalamineWorkbook.from_filelike(file)
+            sheets = [name for name in book.sheet_names if only is None or squash(name) == squash(only)]
+            if not sheets:
+                raise Unreadable(f'{stream.name} has no sheet "{only}". Its sheets: {listed(book.sheet_names)}.')
+            heads = {}
+            for name in sheets:
+                sheet = book.get_sheet_by_name(name)
+                if head := [[as_text(cell) for cell in row] for row in islice(_rows(sheet), ROWS_JUDGED)]:
+                    heads[name] = head
+            chosen = _choose(heads, wanted)
+            if others := [name for name in heads if name not in chosen]:
+                counts.warn(f"Sheets of {stream.name} that were not read: {listed(others)}. --sheet names one to read.")
+            for name, header in chosen.items():
+                rows = _rows(sheet if name == sheets[-1] else book.get_sheet_by_name(name))
+                source = f"{stream.name}#{name}" if len(chosen) > 1 else stream.name
+                columns = column_keys(header.names)
+                yield Table(source, f"xlsx, sheet {name}", _records(rows, header, columns), columns)
+        except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError) as error:
+            raise Unreadable(f"{stream.name} is not a whole xlsx workbook ({error}). Save it again as xlsx.") from error
+
+
+def _choose(heads: dict[str, list[list[str]]], wanted: Wanted) -> dict[str, Header]:
+    headers = {name: header for name, head in heads.items() if (header := find_header(head, wanted))}
+    if not headers:
+        return {name: assumed_header(heads[name], wanted) for name in islice(heads, 1)}
+    best = max(headers.values(), key=lambda header: header.known)
+    shared = set(map(squash, best.names)) & (wanted.names or set(map(squash, best.names)))
+    return {name: header for name, header in headers.items() if shared <= set(map(squash, header.names))}
+
+
+def _rows(sheet: Any) -> Iterable[list[Any]]:
+    return sheet.iter_rows() if sheet.height else ()
+
+
+def _records(rows: Iterable[list[Any]], header: Header, columns: list[str]) -> Iterator[tuple[int, Record]]:
+    for line, cells in islice(enumerate(rows, 1), header.row + 1, None):
+        if any(not isinstance(cell, str) or cell.strip() for cell in cells):
+            yield line, dict(zip(columns, cells, strict=False))
+
+
+def _check_size(file: IO[bytes], name: str) -> None:
+    """The library holds a sheet as a full rectangle, and ends the process if one far cell makes that too large."""
+    with zipfile.ZipFile(file) as archive:
+        members = archive.infolist()
+        if not any(member.filename.endswith("workbook.xml") for member in members):
+            raise Unreadable(f"{name} is an office file, but not an xlsx workbook. Save it as xlsx or CSV.")
+        if any(member.flag_bits & 1 or member.compress_type > zipfile.ZIP_DEFLATED for member in members):
+            raise zipfile.BadZipFile("it is packed by an unusual method")
+        if sum(member.file_size for member in members) > limits.WORKBOOK_BYTES:
+            raise Unreadable(f"{name} unpacks to over the limit of {limits.WORKBOOK_BYTES >> 30} GB. Save it as CSV.")
+        for member in members:
+            height = width = 0
+            tail = b""
+            for chunk in chunks_of(archive.open(member)) if member.filename.endswith(".xml") else ():
+                cells = _FILLED_CELL.findall(tail + chunk)
+                height = max([height, *map(int, {row for _, row in cells})])
+                width = max([width, *map(_column_number, {column for column, _ in cells})])
+                tail = chunk[-256:]
+            if height * width > limits.SHEET_CELLS:
+                raise Unreadable(f"{name} has a sheet over the limit of {limits.SHEET_CELLS:,} cells. Save it as CSV.")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper())))

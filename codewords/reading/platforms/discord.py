@@ -1,0 +1,61 @@
+"""DiscordChatExporter's JSON and CSV, and messages as Discord's API gives them."""
+
+import re
+
+from codewords.reading.cleaning import as_text
+from codewords.reading.counts import Skip
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import Found, Platform, every, some
+
+# The exporter names the kinds that it knows, and numbers the rest. Kinds 1 to 18 are Discord's own notices.
+_NOTICE_KINDS = frozenset(
+    [
+        *("RecipientAdd", "RecipientRemove", "Call", "ChannelNameChange", "ChannelIconChange", "ChannelPinnedMessage"),
+        *("GuildMemberJoin", "ThreadCreated", "PollResult", *map(str, range(1, 19))),
+    ]
+)
+# The CSV has no kind, so there a notice shows only in the exporter's wording.
+_NOTICE_WORDING = re.compile(
+    r"(?:Joined the server|Pinned a message|Started a thread|Left the group|(?:Added|Removed) a recipient"
+    r"|Added .{1,32} to the group|Removed .{1,32} from the group|Started a call that lasted [\d,]+ minutes"
+    r"|Changed the channel (?:name|icon))\.|Changed the channel name: .{1,100}"
+)
+
+
+def _read_export(export: Record) -> Found:
+    about = {"guild": first(export, "guild.name"), "channel": first(export, "channel.name")}
+    return [about | message if isinstance(message, dict) else message for message in export.get("messages", [])]
+
+
+def _read_message(message: Record) -> Found:
+    if as_text(message["type"]) in _NOTICE_KINDS:
+        return Skip.NOTICE
+    author = first(message, "author.name", "author.username", "author.nickname", "author.id")
+    return first(message, "content", "forwardedMessage.content"), message.get("id"), author, message["timestamp"]
+
+
+def _read_row(row: Record) -> Found:
+    if _NOTICE_WORDING.fullmatch(as_text(row["content"]).strip()):
+        return Skip.NOTICE
+    return row["content"], None, first(row, "author", "authorid", "author_id"), row["date"]
+
+
+PLATFORMS = (
+    Platform(
+        "Discord",
+        lambda keys: (
+            every(keys, "type timestamp content author") and some(keys, "isPinned timestampEdited pinned mentions")
+        ),
+        _read_message,
+        ("content",),
+    ),
+    Platform("Discord export", lambda keys: every(keys, "guild channel messages"), _read_export),
+    Platform(
+        "Discord CSV",
+        lambda keys: (
+            every(keys, "author date content") and some(keys, "authorid author_id attachments") and "id" not in keys
+        ),
+        _read_row,
+        ("content",),
+    ),
+)

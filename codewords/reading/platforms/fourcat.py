@@ -1,0 +1,41 @@
+"""4CAT's CSV. Its columns vary by platform, and each platform's own encoding is left in `body`."""
+
+import re
+
+from codewords.reading.cleaning import as_text, decode_entities, titled
+from codewords.reading.counts import Skip
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import Found, Platform, every, some
+from codewords.reading.platforms.fourchan import comment_text
+from codewords.reading.platforms.reddit import GONE
+from codewords.reading.platforms.twitter_v1 import tweet_text
+
+_RETWEET = re.compile(r"RT @\w+: ")
+_MARKUP = re.compile(r"<(?:br|wbr|a href|span class)|&(?:gt|quot|#039);")
+_QUOTELINK = re.compile(r">>\d+")
+
+
+def _read(row: Record) -> Found:
+    subject, body, author = (
+        as_text(row.get("subject")),
+        as_text(row["body"]),
+        first(row, "author", "account_account", "account_username"),
+    )
+    if "is_retweet" in row:
+        # 4CAT puts the original's whole text after the prefix, where it has it.
+        prefix = _RETWEET.match(body) if row["is_retweet"] == "yes" and not body.endswith("…") else None
+        text = tweet_text(body[prefix.end() :] if prefix else body)
+    elif "subreddit" in row:
+        if body in GONE and not subject:
+            return Skip.DELETED
+        text = decode_entities(titled(subject, "" if body in GONE else body))
+        author = None if author in GONE else author
+    elif some(row.keys(), "board image_md5"):
+        text = titled(subject, comment_text(body) if _MARKUP.search(body) else _QUOTELINK.sub("", body))
+    else:
+        text = titled(subject, body)
+    time = first(row, "unix_timestamp", "timestamp")
+    return text, row["id"], author, None if time == "undefined" else time
+
+
+PLATFORMS = (Platform("4CAT", lambda keys: every(keys, "id thread_id body timestamp"), _read, ("subject", "body")),)

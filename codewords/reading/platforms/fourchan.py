@@ -1,0 +1,24 @@
+"""The 4chan API: threads, index pages and catalogs. `no` is the post, and `id` the poster."""
+
+import html
+import re
+
+from codewords.reading.cleaning import as_text, html_text, titled
+from codewords.reading.fields import Record
+from codewords.reading.platforms.base import Found, Platform, some, without
+
+_QUOTELINK = re.compile(r'<(a|span)\b(?=[^<>]*class="(?:quotelink|deadlink)")[^<>]*+>[^<]*+</\1>')
+
+
+def comment_text(markup: str) -> str:
+    return html_text(_QUOTELINK.sub("", markup.replace("<wbr>", "")))
+
+
+def _read(post: Record) -> Found:
+    if isinstance(post.get("last_replies"), list):
+        return [without(post, "last_replies"), *post["last_replies"]]
+    text = titled(html_text(as_text(post.get("sub"))), comment_text(as_text(post.get("com"))))
+    return text, post["no"], html.unescape(as_text(post.get("name") or post.get("trip"))), post.get("time")
+
+
+PLATFORMS = (Platform("4chan", lambda keys: "no" in keys and some(keys, "resto com now"), _read, ("sub", "com")),)

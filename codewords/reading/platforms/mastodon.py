@@ -1,0 +1,54 @@
+"""Mastodon: the API's statuses and stream events, and the ActivityPub outbox of an account's archive."""
+
+import json
+import re
+
+from codewords.reading.cleaning import as_text, html_text, titled
+from codewords.reading.counts import Skip
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import ExportFiles, Found, Platform, every, some
+
+FILES = ExportFiles(posts=r"outbox\.json", rest=r"(?:actor|likes|bookmarks)\.json|media_attachments/.*")
+
+_ACTOR = re.compile(r"https?://([^/]+)/(?:users/|@)([^/]+)")
+
+
+def _read_status(status: Record) -> Found:
+    original = status["reblog"] if isinstance(status.get("reblog"), dict) else status
+    text = titled(as_text(original.get("spoiler_text")), html_text(as_text(original.get("content"))))
+    author = first(status, "account.acct", "account_acct", "account.username", "account.display_name", "account.id")
+    return text, status.get("id"), author, status.get("created_at")
+
+
+def _read_event(event: Record) -> Found:
+    if event["event"] not in ("update", "status.update"):
+        return Skip.NOTICE
+    return [json.loads(event["payload"]) if isinstance(event["payload"], str) else event["payload"]]
+
+
+def _read_activity(activity: Record) -> Found:
+    """A boost in an outbox holds only the address of its original."""
+    return (
+        [activity["object"]] if isinstance(activity["object"], dict) and activity["type"] != "Delete" else Skip.NO_TEXT
+    )
+
+
+def _read_note(note: Record) -> Found:
+    text = titled(as_text(note.get("summary")), html_text(as_text(note.get("content"))))
+    actor = _ACTOR.fullmatch(as_text(note["attributedTo"]))
+    return text, note.get("id"), f"{actor[2]}@{actor[1]}" if actor else note["attributedTo"], note.get("published")
+
+
+PLATFORMS = (
+    Platform(
+        "Mastodon",
+        lambda keys: "content" in keys and some(keys, "spoiler_text reblog reblogs_count"),
+        _read_status,
+        ("spoiler_text", "content"),
+    ),
+    Platform("ActivityPub", lambda keys: every(keys, "attributedTo content"), _read_note, ("summary", "content")),
+    Platform(
+        "ActivityPub activity", lambda keys: every(keys, "type actor object") and "body" not in keys, _read_activity
+    ),
+    Platform("Mastodon event", lambda keys: keys - {"stream"} == {"event", "payload"}, _read_event),
+)

@@ -1,0 +1,37 @@
+"""twarc-csv: Twitter v2 as a table, with retweets already merged."""
+
+import json
+from contextlib import suppress
+
+from codewords.reading.cleaning import as_text
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import Found, Platform, every, some
+from codewords.reading.platforms.twitter_v1 import tweet_text
+
+
+def _read(row: Record) -> Found:
+    cells = [
+        as_text(first(row, *names)) for names in (["text"], ["id"], ["author_username", "author_id"], ["created_at"])
+    ]
+    # With --json-encode-text or --json-encode-all every text cell is a JSON string; otherwise only newlines are escaped.
+    if any(cell.startswith('"') for cell in cells[1:]):
+        with suppress(ValueError):
+            text, id, author, time = (json.loads(cell) if cell.startswith('"') else cell for cell in cells)
+            return tweet_text(text), id, author, time
+    return tweet_text(cells[0].replace("\\n", "\n")), row["id"], cells[2], row.get("created_at")
+
+
+PLATFORMS = (
+    Platform(
+        "twarc-csv",
+        lambda keys: (
+            every(keys, "id text")
+            and (
+                some(keys, "twarc_version referenced_tweets_retweeted_id public_metrics_like_count")
+                or every(keys, "author_username conversation_id")
+            )
+        ),
+        _read,
+        ("text",),
+    ),
+)

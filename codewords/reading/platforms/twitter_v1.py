@@ -1,0 +1,47 @@
+"""Twitter API v1.1: streams, timelines and searches."""
+
+import re
+
+from codewords.reading.cleaning import as_text, decode_entities
+from codewords.reading.counts import Skip
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import Found, Platform, Truncated, every, some
+
+_NOTICES = frozenset(
+    ["delete", "limit", "scrub_geo", "status_withheld", "user_withheld", "disconnect", "warning", "friends", "info"]
+)
+_CUT_RETWEET = re.compile(r"RT @\w+: .*…", re.DOTALL)
+# A table made from tweets has the nested fields as columns.
+_FULL_TEXT = ("extended_tweet.full_text", "extended_tweet_full_text", "full_text")
+
+
+def tweet_text(text: object, *, truncated: bool = False) -> str:
+    """A tweet's text decoded, and marked if it is cut short, as a retweet is when the file lacks its original."""
+    decoded = decode_entities(as_text(text))
+    return Truncated(decoded) if truncated or (decoded.endswith("…") and _CUT_RETWEET.match(decoded)) else decoded
+
+
+def read_tweet(tweet: Record) -> Found:
+    original = tweet["retweeted_status"] if first(tweet.get("retweeted_status"), *_FULL_TEXT, "text") else tweet
+    whole = first(original, *_FULL_TEXT)
+    truncated = not whole and as_text(original.get("truncated")).lower() == "true"
+    return (
+        tweet_text(whole or original.get("text"), truncated=truncated),
+        first(tweet, "id_str", "id"),
+        first(tweet, "user.screen_name", "user_screen_name", "screen_name", "from_user", "user.id_str", "user_id_str"),
+        tweet.get("created_at"),
+    )
+
+
+PLATFORMS = (
+    Platform(
+        "Twitter v1.1",
+        lambda keys: (
+            some(keys, "text full_text")
+            and (every(keys, "id_str created_at") or some(keys, "retweeted_status extended_tweet display_text_range"))
+        ),
+        read_tweet,
+        ("full_text", "text"),
+    ),
+    Platform("Twitter notice", lambda keys: len(keys) == 1 and keys <= _NOTICES, lambda _: Skip.NOTICE),
+)

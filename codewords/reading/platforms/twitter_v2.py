@@ -1,0 +1,62 @@
+"""Twitter API v2: pages, streams, and twarc2's flattened tweets."""
+
+from codewords.reading.counts import Skip
+from codewords.reading.fields import Record, first
+from codewords.reading.platforms.base import Found, Platform, every, some
+from codewords.reading.platforms.twitter_v1 import tweet_text
+
+_TEXT = ("note_tweet.text", "text")
+
+
+def _read_page(page: Record) -> Found:
+    """The page's tweets as twarc2 flattens them. Those under `includes` are context, not posts."""
+    data = page.get("data") or []
+    tweets = data if isinstance(data, list) else [data]
+    is_twitter = some(page.keys(), "includes __twarc matching_rules") or first(page, "meta.result_count") is not None
+    if not is_twitter:
+        return tweets
+    users = {user["id"]: user for user in first(page, "includes.users") or []}
+    others = {tweet["id"]: tweet for tweet in [*tweets, *(first(page, "includes.tweets") or [])] if first(tweet, "id")}
+
+    def flattened(tweet: Record) -> Record | Skip:
+        if not first(tweet, "id") or "text" not in tweet:
+            return Skip.NOTICE
+        references = [{**others.get(first(other, "id"), {}), **other} for other in tweet.get("referenced_tweets") or []]
+        return {"author": users.get(tweet.get("author_id")), **tweet, "referenced_tweets": references}
+
+    return [flattened(tweet) for tweet in tweets] or Skip.NOTICE
+
+
+def _read_tweet(tweet: Record) -> Found:
+    references = tweet.get("referenced_tweets")
+    originals = (
+        [other for other in references if first(other, "type") == "retweeted"] if isinstance(references, list) else []
+    )
+    text = (first(originals[0], *_TEXT) if originals else None) or first(tweet, *_TEXT)
+    author = first(tweet, "author.username", "username", "author.name", "author_id")
+    return tweet_text(text), tweet["id"], author, tweet.get("created_at")
+
+
+PLATFORMS = (
+    Platform(
+        "Twitter v2",
+        lambda keys: (
+            every(keys, "id text")
+            and (
+                some(keys, "edit_history_tweet_ids referenced_tweets note_tweet __twarc public_metrics")
+                or every(keys, "author_id conversation_id created_at")
+            )
+        ),
+        _read_tweet,
+        _TEXT,
+    ),
+    Platform(
+        "Twitter v2 page",
+        lambda keys: (
+            bool(keys)
+            and keys <= {"data", "includes", "meta", "errors", "matching_rules", "__twarc"}
+            and keys != {"data"}
+        ),
+        _read_page,
+    ),
+)
