@@ -22,7 +22,7 @@ from lexicons.types import LabelledUse
 
 # Small batches give the many steps that one or two epochs on a laptop need.
 _WINDOWS_A_STEP = 16
-_LEARNING_RATE = 6e-4
+_LEARNING_RATE = 1e-3
 _WARM_UP_SHARE = 0.06
 _HEAD_DROPOUT = 0.1
 # Batches are cut from sorted runs of this many windows: little padding, yet a new mix in each epoch.

@@ -8,7 +8,7 @@ from detection.encoders.checkpoint import FILES, Checkpoint
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
 
-DEFAULT_ENCODER = "distilbert/distilroberta-base"
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MASKED_WORD_MODEL = "distilbert/distilroberta-base"
 
 

@@ -17,8 +17,8 @@ from detection.encoders.checkpoint import LINEAR_MAPS, WINDOW, Checkpoint
 from detection.encoders.windows import Window, cut_window, pooling, share_passes
 from lexicons.types import Use
 
-# Each adapted layer adds about a third to the time of an epoch.
-ADAPTED_LAYERS = 3
+# All of the default encoder, and the top half of a twelve-layer one.
+ADAPTED_LAYERS = 6
 # 2.7 MB of adapters in half precision.
 ADAPTER_RANK = 32
 _WINDOWS_A_BATCH = 32
