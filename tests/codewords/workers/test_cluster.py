@@ -1,0 +1,125 @@
+import json
+import operator
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+import pytest
+
+from codewords.jobs import scanning
+from codewords.jobs.detect import detect
+from codewords.models.folder import SHIPPED
+from codewords.workers import open_workers
+from lexicons.errors import CodewordsError
+from lexicons.matching import Matcher
+
+distributed = pytest.importorskip("distributed")
+psutil = pytest.importorskip("psutil")
+
+ON_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+WORDS = ["skype", "bing", "google", "skittle"]
+
+
+def wait_for(condition):
+    for _ in range(2400):
+        if found := condition():
+            return found
+        time.sleep(0.05)
+    raise TimeoutError
+
+
+@pytest.fixture
+def dask(tmp_path):
+    """Start `dask` commands, in a folder of their own."""
+    folder, started = tmp_path / "cluster", []
+    folder.mkdir()
+
+    def start(*args):
+        command = [sys.executable, "-m", "dask", *map(str, args), *ON_LOOPBACK]
+        environment = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(folder)}
+        started.append(subprocess.Popen(command, cwd=folder, env=environment, stderr=subprocess.DEVNULL))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+def test_a_killed_worker_loses_and_doubles_no_row(dask, tmp_path, example_posts, monkeypatch):
+    monkeypatch.setattr(scanning, "_USES_A_BATCH", 4)
+    monkeypatch.chdir(tmp_path)
+    # A relative path means nothing in the workers' folder, so the model has to travel.
+    model = Path(shutil.copytree(SHIPPED, "own-model"))
+    expected = list(detect(example_posts, WORDS, model=model))
+
+    contact = tmp_path / "scheduler.json"
+    scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
+    workers = {
+        name: dask("worker", "--scheduler-file", contact, "--name", name, "--nthreads", 1, "--no-nanny")
+        for name in ("first", "second")
+    }
+    wait_for(lambda: contact.exists() and contact.read_text().endswith("}"))
+    address = json.loads(contact.read_text())["address"]
+    with distributed.Client(address, set_as_default=False) as watcher:
+        watcher.wait_for_workers(2, timeout=120)
+        names = {address: about["name"] for address, about in watcher.scheduler_info()["workers"].items()}
+        detections, killed = [], None
+        for detection in detect(example_posts, WORDS, model=model, scheduler=address):
+            detections.append(detection)
+            if killed is None and len(detections) > 20:
+                holding = (worker for worker, tasks in watcher.processing().items() if tasks)
+                if killed := next(holding, None):
+                    workers[names[killed]].kill()
+        assert killed
+        assert detections == expected
+        [survivor] = watcher.scheduler_info()["workers"].values()
+        assert not list(Path(survivor["local_directory"]).glob("codewords-*"))
+
+    with open_workers(scheduler=address) as pool:
+        results = pool.map(operator.neg, count())
+        assert next(results) == 0
+        scheduler.kill()
+        with pytest.raises(CodewordsError, match="scheduler was lost"):
+            list(results)
+
+
+def listening():
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return {one.laddr for process in processes for one in process.net_connections() if one.status == "LISTEN"}
+
+
+def test_a_local_cluster():
+    before = listening()
+    with open_workers(workers=1) as pool:
+        assert {address.ip for address in listening() - before} == {"127.0.0.1"}
+
+        taken = count()
+        assert list(islice(pool.map(operator.neg, taken), 10)) == [-n for n in range(10)]
+        assert next(taken) <= 10 + 2 * os.cpu_count()
+
+        assert list(pool.map(len, [(len, "looks like a task to Dask"), []])) == [2, 0]
+        with pytest.raises(CodewordsError, match="anything or nothing"):
+            list(pool.map(partial(Matcher, evasive=False), [["*"]]))
+
+
+def test_a_scheduler_that_does_not_answer(monkeypatch):
+    monkeypatch.setattr("codewords.workers.cluster._CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        for scheme in ("tcp", "tls", "mistyped"):
+            address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
+            with pytest.raises(CodewordsError, match="Cannot join"), open_workers(scheduler=address):
+                pass
+
+
+def test_a_missing_extra_names_its_install_command(monkeypatch):
+    monkeypatch.setattr("codewords.workers.find_spec", lambda name: None)
+    with pytest.raises(CodewordsError, match="pip install"), open_workers(workers=2):
+        pass
