@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import pairwise
+from string import digits
 
 from lexicons.errors import CodewordsError
 from lexicons.matching import spellings
@@ -96,7 +97,8 @@ class Term:
         if not re.search("[a-z]", bare) and _GREEK_OR_CYRILLIC.search(nearby):
             return False
         words = re.sub(r"(.)\1\1+", r"\1\1", normalise(written)).replace("-", " ").split()
-        return not any(word not in self._words and _zipf(word) >= _ORDINARY_WORD for word in words)
+        # After a number, an ordinary word is a unit: "1gb" is not "lgb".
+        return not any(word not in self._words and _zipf(word.lstrip(digits)) >= _ORDINARY_WORD for word in words)
 
     def _is_plain(self, bare: str) -> bool:
         return bare in self._plain or any(

@@ -79,6 +79,8 @@ OTHER_WORDS = [
     ("the rapist", "therapist"),
     ("88", "1988 1.88 88,000 88th bb"),
     ("1-2", "12"),
+    ("lgb", "1GB"),
+    ("smg", "5mg"),
     ("soy", "50y 5 0 y"),
     ("beta", "beta4 8374 betta"),
     ("car salesman", "my car. Salesman said"),

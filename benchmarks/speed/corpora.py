@@ -1,0 +1,93 @@
+"""The inputs of the speed benchmarks, made from the data folder. `scale` shrinks them all, for a quick trial."""
+
+import gzip
+import json
+import random
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Any
+
+from wordfreq import top_n_list
+
+from lexicons.terms import written_forms
+
+
+@dataclass(frozen=True)
+class Corpora:
+    data: Path
+    scratch: Path
+    scale: float
+
+    @cached_property
+    def posts(self) -> list[str]:
+        return [row["text"] for row in self._sample(self._rows("discovery/operation-google"))]
+
+    @cached_property
+    def labelled(self) -> list[dict[str, Any]]:
+        return self._sample(self._rows("detection/operation-google"))
+
+    @cached_property
+    def task(self) -> Any:
+        return json.loads((self.data / "discovery/operation-google.task.json").read_text(encoding="utf-8"))
+
+    @cached_property
+    def once(self) -> Path:
+        return self.write("once.jsonl", self.posts)
+
+    @cached_property
+    def tenfold(self) -> Path:
+        return self.write("tenfold.jsonl", [*self.posts, *islice(self.spliced(), 9 * len(self.posts))])
+
+    def spliced(self) -> Iterator[str]:
+        """Endless distinct posts of the corpus's lengths: half of one of its posts, and words from a training post.
+
+        Copies would flatter whatever skips duplicates, and so would a vocabulary that stops growing.
+        """
+        chance, seen = random.Random(0), set(map(hash, self.posts))
+        for post in cycle(self.posts):
+            words = post.split()
+            kept, wanted = len(words) // 2, len(words) - len(words) // 2
+            own = words[:kept] if chance.random() < 0.5 else words[wanted:]
+            start = chance.randrange(len(self._other_words) - wanted)
+            text = " ".join(own + self._other_words[start : start + wanted])
+            if hash(text) not in seen:
+                seen.add(hash(text))
+                yield text
+
+    def absent_terms(self, count: int) -> list[str]:
+        """Real words that no post holds, a fifth of them as phrases, and a few of the other kinds of term."""
+        present = set(re.findall("[a-z]+", " ".join(self.posts + self._other_words).lower()))
+        words = [
+            word
+            for word in top_n_list("en", 100_000)
+            if re.fullmatch("[a-z]{4,}", word) and present.isdisjoint(written_forms(word))
+        ]
+        words = random.Random(0).sample(words, count)
+        others = ["🪿", "73915", f"#{words.pop()}", f"{words.pop()}*", "[[[*]]]"]
+        terms = [f"{word} people" if place % 5 == 0 else word for place, word in enumerate(words)]
+        return (others + terms)[:count]
+
+    def write(self, name: str, texts: Iterable[str]) -> Path:
+        with (self.scratch / name).open("w", encoding="utf-8") as file:
+            file.writelines(json.dumps({"id": str(at), "text": text}) + "\n" for at, text in enumerate(texts))
+        return self.scratch / name
+
+    def write_terms(self, name: str, terms: Iterable[str]) -> Path:
+        (self.scratch / name).write_text("\n".join(terms), encoding="utf-8")
+        return self.scratch / name
+
+    @cached_property
+    def _other_words(self) -> list[str]:
+        rows = self._sample(self._rows("training/ordinary-posts") + self._rows("training/hate-posts"))
+        return " ".join(row["text"] for row in rows).lower().split()
+
+    def _rows(self, name: str) -> list[dict[str, Any]]:
+        with gzip.open(self.data / f"{name}.jsonl.gz") as file:
+            return [json.loads(line) for line in file]
+
+    def _sample(self, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        return rows if self.scale == 1 else random.Random(0).sample(rows, max(20, round(len(rows) * self.scale)))

@@ -1,0 +1,98 @@
+"""`detect` where every post holds a word, where hardly any does, and as the corpus grows."""
+
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from benchmarks.speed.corpora import Corpora
+from benchmarks.speed.measuring import Figure, cores, run_python
+from codewords.jobs.detect import detect
+
+_PEER, _PEER_BATCH = "unitary/toxic-bert", 32
+_SPARSE_POSTS, _SPARSE_TERMS = 1_000_000, 500
+# Hardly any, but some, so that loading the model counts.
+_POSTS_A_HIT = 20_000
+_BARE_LOOP = """
+import json, sys
+for line in open(sys.argv[1], encoding="utf-8"):
+    json.loads(line)
+"""
+
+
+def dense(corpora: Corpora) -> Iterator[Figure]:
+    from sklearn.metrics import f1_score
+
+    rows = corpora.labelled
+    texts, words = [row["text"] for row in rows], sorted({row["word"].lower() for row in rows})
+    posts = corpora.write("dense.jsonl", texts)
+    seconds, f1 = {}, {}
+    precision: Literal["int8", "fp32"]
+    for precision in ("int8", "fp32"):
+        list(detect(texts[:_PEER_BATCH], words, precision=precision))
+        started = time.perf_counter()
+        detections = list(detect(posts, words, precision=precision))
+        seconds[precision] = time.perf_counter() - started
+        coded = {(one.post.row, one.word) for one in detections if one.verdict == "coded"}
+        guesses = [(at, row["word"].lower()) in coded for at, row in enumerate(rows, 1)]
+        f1[precision] = f1_score([bool(row["label"]) for row in rows], guesses)
+    ours, peer = len(rows) / seconds["int8"], len(rows) / _peer_seconds(texts)
+    yield Figure(f"posts a second / {_PEER}'s", ours / peer, "≥", 6, f"{ours:,.0f} against {peer:,.1f}")
+    detail = f"{f1['int8']:.3f} against {f1['fp32']:.3f}, on {len(rows):,} posts"
+    yield Figure("F1, int8 less fp32, either way", abs(f1["int8"] - f1["fp32"]), "≤", 0.01, detail)
+
+
+def _peer_seconds(texts: list[str]) -> float:
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    torch.set_num_threads(cores())
+    tokenizer = AutoTokenizer.from_pretrained(_PEER)
+    model = AutoModelForSequenceClassification.from_pretrained(_PEER, dtype=torch.float32).eval()
+
+    def classify(texts: list[str]) -> None:
+        by_length = sorted(tokenizer(texts, truncation=True)["input_ids"], key=len)
+        with torch.inference_mode():
+            for start in range(0, len(by_length), _PEER_BATCH):
+                model(**tokenizer.pad({"input_ids": by_length[start : start + _PEER_BATCH]}, return_tensors="pt"))
+
+    classify(texts[:4])
+    started = time.perf_counter()
+    classify(texts)
+    return time.perf_counter() - started
+
+
+def sparse(corpora: Corpora) -> Iterator[Figure]:
+    terms, count = corpora.absent_terms(_SPARSE_TERMS), round(_SPARSE_POSTS * corpora.scale)
+    texts = (
+        text if at % _POSTS_A_HIT else f"{text} {terms[-1 - at // _POSTS_A_HIT]}"
+        for at, text in enumerate(islice(corpora.spliced(), count))
+    )
+    posts, words = corpora.write("sparse.jsonl", texts), corpora.write_terms("absent.txt", terms)
+    _prepare_model(corpora)
+    bare = run_python("-c", _BARE_LOOP, posts, folder=corpora.scratch)
+    ours = run_python(*_detect_command(posts, words), folder=corpora.scratch)
+    uses = len((corpora.scratch / "uses.jsonl").read_bytes().splitlines())
+    detail = f"{ours.seconds:.1f} s against {bare.seconds:.1f} s; {count:,} posts, {len(terms)} terms, {uses} uses"
+    yield Figure("time / a bare json.loads loop's", ours.seconds / bare.seconds, "≤", 4, detail)
+
+
+def memory(corpora: Corpora) -> Iterator[Figure]:
+    words = corpora.write_terms("code-words.txt", corpora.task["gold"])
+    _prepare_model(corpora)
+    once, tenfold = (
+        run_python(*_detect_command(posts, words), folder=corpora.scratch).megabytes
+        for posts in (corpora.once, corpora.tenfold)
+    )
+    yield Figure("peak memory, 10× the posts / 1×", tenfold / once, "≤", 1.2, f"{tenfold:,.0f} MB against {once:,.0f}")
+
+
+def _detect_command(posts: Path, words: Path) -> list[object]:
+    return ["-m", "codewords", "detect", posts, "--words", words, "-o", "uses.jsonl"]
+
+
+def _prepare_model(corpora: Corpora) -> None:
+    """The first use ever downloads and converts the encoder."""
+    posts, words = corpora.write("one.jsonl", ["the skypes"]), corpora.write_terms("one.txt", ["skype"])
+    run_python(*_detect_command(posts, words), folder=corpora.scratch)
