@@ -41,6 +41,10 @@ class Entry:
     other_fields: Mapping[str, object] = field(default_factory=dict, hash=False)
     """Whatever else the user wrote into the file, carried along unread."""
 
+    @property
+    def is_blank(self) -> bool:
+        return self == Entry(self.term, date=self.date)
+
 
 @dataclass(frozen=True)
 class Watchlist:
@@ -90,9 +94,9 @@ class Watchlist:
         return self._by_spelling.get(normalise(term)) or self._by_base_form.get(base_form(term))
 
     def with_entries(self, entries: Iterable[Entry]) -> "Watchlist":
-        """Add or replace entries. One that holds nothing but its term is dropped."""
+        """Add or replace entries. A blank one is dropped."""
         merged = self._by_spelling | {normalise(entry.term): entry for entry in entries}
-        kept = tuple(entry for _, entry in sorted(merged.items()) if entry != Entry(entry.term, date=entry.date))
+        kept = tuple(entry for _, entry in sorted(merged.items()) if not entry.is_blank)
         return Watchlist(kept, self.other_fields)
 
     def _terms(self, *statuses: Status) -> tuple[str, ...]:

@@ -5,16 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from codewords.reading import read_term_lines
 from codewords.reports.spreadsheets import read_rows, typed_entries
 from codewords.storage.watchlists import load_watchlist
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
 from lexicons.watchlist import Entry, Watchlist
-
-_TERM_HEADING = re.compile(r'(?:^|[,;\t])[" ]*term[" ]*[,;\t]|[,;\t][" ]*term[" ]*$', re.IGNORECASE)
-# People put a title, and perhaps a few remarks, above the header.
-_HEADER_WITHIN_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -56,20 +51,8 @@ def is_watchlist(path: Path) -> bool:
 
 def read_entries(path: Path, progress: Progress = LOGGED) -> list[Entry]:
     """The terms of a report or a plain list, with whatever was typed beside them."""
-    ending = path.suffix.lower()
-    if ending == ".html":
+    if path.suffix.lower() == ".html":
         from codewords.reports.html import read_page
 
         return [Entry(row["term"]) for row in read_page(path)["rows"]]
-    if ending in (".xlsx", ".jsonl"):
-        try:
-            return typed_entries(read_rows(path), path, progress)
-        except CodewordsError:
-            if ending == ".jsonl":
-                raise
-    lines = read_term_lines(path)
-    opening = lines[:_HEADER_WITHIN_LINES]
-    if any(map(_TERM_HEADING.search, opening)) or (opening and opening[0].startswith('{"rank"')):
-        return typed_entries(read_rows(path), path, progress)
-    has_heading = ending in (".csv", ".tsv") and opening and opening[0].lower() == "term"
-    return [Entry(line) for line in (lines[1:] if has_heading else lines)]
+    return typed_entries(read_rows(path), path, progress)

@@ -69,7 +69,7 @@ def import_decisions(source: Path, path: Path, progress: Progress = LOGGED) -> i
     if not source.exists():
         raise CodewordsError(f"{source} does not exist. Give a candidate report or a watchlist.")
     entries = load_watchlist(source).entries if is_watchlist(source) else read_entries(source, progress)
-    if not Watchlist().with_entries(entries).entries:
+    if all(entry.is_blank for entry in entries):
         raise CodewordsError(
             f"{source} holds no decisions. Type yes or no into its decision column, "
             "or name the terms: `codewords watchlist add TERM...`."
@@ -90,7 +90,7 @@ def export_watchlist(watchlist: Watchlist, path: Path) -> None:
 
 
 def _merge(entries: Sequence[Entry], source: Path, path: Path, progress: Progress, *, overrule: bool) -> int:
-    entries = [entry for entry in entries if entry != Entry(entry.term)]
+    entries = [entry for entry in entries if not entry.is_blank]
     changed: list[str] = []
     disputed: list[str] = []
 

@@ -42,7 +42,7 @@ def write_candidates(discovery: Discovery, path: Path | Literal["-"], progress: 
 def candidate_row(rank: int, candidate: Candidate, *, whole_posts: bool = True) -> dict[str, object]:
     row: dict[str, object] = dict.fromkeys(COLUMNS)
     row |= {name: _cell(getattr(candidate, name)) for name in COLUMNS if hasattr(candidate, name)}
-    row |= {"rank": rank} | dict.fromkeys(TYPED_COLUMNS, "")
+    row |= {"rank": rank, "reasons": " ".join(candidate.reasons) or None} | dict.fromkeys(TYPED_COLUMNS, "")
     shown = extremes(candidate.examples, len(EXAMPLE_COLUMNS) - 1, 1)
     for name, example in zip(EXAMPLE_COLUMNS, shown, strict=False):
         row[name] = example.text if whole_posts else excerpt(example).text

@@ -4,28 +4,22 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from codewords.reading import read_table, read_term_lines
 from codewords.reports.results import Discovery
-from codewords.reports.spreadsheets import unprotect
+from codewords.reports.spreadsheets import read_rows
 from lexicons.errors import CodewordsError
 from lexicons.terms import normalise, written_forms
 
-_TERM_COLUMNS = ("term", "word", "code_word", "codeword", "dogwhistle", "dog_whistle", "slang", "phrase")
 _MEANING_COLUMNS = ("meaning", "definition", "covert_meaning", "description")
 _SOURCE_COLUMNS = ("source", "url", "link", "reference")
 _VARIANT_COLUMNS = ("variants", "surface_forms", "forms")
 
 
 def load_glossary(path: Path) -> dict[str, tuple[str, str]]:
-    """Meaning and source by term. A `.txt` file is one term a line; the source defaults to the file's name."""
-    if path.suffix.lower() == ".txt":
-        rows = [{"term": line} for line in read_term_lines(path)]
-    else:
-        rows = list(read_table(path))
+    """Meaning and source by term. The source defaults to the file's name."""
     glossary: dict[str, tuple[str, str]] = {}
-    for row in rows:
+    for row in read_rows(path):
         entry = (_first(row, _MEANING_COLUMNS), _first(row, _SOURCE_COLUMNS) or path.name)
-        for term in (_first(row, _TERM_COLUMNS), *re.split(r"[;|\n]", _first(row, _VARIANT_COLUMNS))):
+        for term in (row["term"], *re.split(r"[;|\n]", _first(row, _VARIANT_COLUMNS))):
             if term.strip():
                 glossary.setdefault(normalise(term).lstrip("#"), entry)
     if not glossary:
@@ -48,4 +42,4 @@ def apply_glossary(discovery: Discovery, path: Path) -> Discovery:
 
 
 def _first(row: dict[str, str], columns: tuple[str, ...]) -> str:
-    return next((unprotect(row[name]).strip() for name in columns if row.get(name, "").strip()), "")
+    return next((row[name].strip() for name in columns if row.get(name, "").strip()), "")

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
-from codewords.reading import read_table
+from codewords.reading import read_table, read_term_rows
+from codewords.reading.cleaning import unguarded
 from codewords.storage.files import whole_file
 from lexicons.errors import CodewordsError
 from lexicons.progress import Progress
@@ -28,6 +29,7 @@ _CONVERTED = re.compile(
     r"(?![1-9]\d{0,10}$)[$(]?\.?\d[\d\s.,/:e%)-]*(?:[ap]m)?|true|false|"
     r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[ /-]?\d+"
 )
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def protect_term(term: str) -> str:
@@ -35,16 +37,14 @@ def protect_term(term: str) -> str:
     return f"'{term}" if _CONVERTED.fullmatch(term) else term
 
 
-def unprotect(cell: str) -> str:
-    """Take off the apostrophe that guarded a cell, but not that of `'murica`."""
-    rest = cell[1:]
-    return rest if cell[:1] == "'" and (rest.startswith(tuple("=+-@\t\r")) or _CONVERTED.fullmatch(rest)) else cell
+def unprotect(term: str) -> str:
+    """Take off a guarding apostrophe, which stays when a CSV is saved as xlsx. That of `'murica` is no guard."""
+    return term[1:] if term.startswith("'") and _CONVERTED.fullmatch(term[1:]) else unguarded(term)
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:
-    """The rows of a table that has a `term` column. A row without a term is left out."""
-    rows = [{name: unprotect(cell) for name, cell in row.items()} for row in read_table(path, required=("term",))]
-    return [row | {"term": row["term"].strip()} for row in rows if row.get("term", "").strip()]
+    """The rows of a report or of any list of terms."""
+    return [row | {"term": unprotect(row["term"])} for row in read_term_rows(path)]
 
 
 def typed_entries(rows: Iterable[Mapping[str, str]], path: Path, progress: Progress) -> list[Entry]:
@@ -65,6 +65,7 @@ def typed_entries(rows: Iterable[Mapping[str, str]], path: Path, progress: Progr
                 meaning,
                 category,
                 note,
+                date=day[0] if (day := _ISO_DAY.match(row.get("date", ""))) else "",
                 exceptions=tuple(phrase.strip() for phrase in row.get("exceptions", "").split("|") if phrase.strip()),
                 always_coded=_STATUS.get(normalise(row.get("always_coded", ""))) == "accepted",
             )

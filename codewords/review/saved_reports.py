@@ -12,7 +12,7 @@ from codewords.reports.candidates import EXAMPLE_COLUMNS, LIST_SEPARATOR
 from codewords.reports.html import discovery_data, read_page
 from codewords.reports.html.page import PageData
 from codewords.reports.results import Discovery, RunInfo
-from codewords.reports.spreadsheets import read_rows, unprotect
+from codewords.reports.spreadsheets import read_rows
 from discovery.results import Candidate, Example
 from lexicons.errors import CodewordsError
 from lexicons.matching import Matcher
@@ -35,7 +35,7 @@ def is_detection_report(path: Path) -> bool:
 def detected_uses(path: Path) -> Iterator[tuple[Use, str | None]]:
     """Each use in a detection report, with its post's id."""
     for row in read_table(path, required=("word", "start", "end", "text")):
-        word, text = unprotect(row["word"]), unprotect(row["text"]) if path.suffix == ".csv" else row["text"]
+        word, text = row["word"], row["text"]
         start, end = _parsed(row, "start", _whole), _parsed(row, "end", _whole)
         # A spreadsheet cuts off a very long post, and with it the uses near its end.
         if start is not None and end is not None and 0 <= start < end <= len(text):
@@ -69,7 +69,7 @@ def _candidate(row: Mapping[str, str]) -> Candidate:
         centrality=_parsed(row, "centrality", _decimal),
         communities=listed("communities"),
         in_best_community=row.get("in_best_community", "").lower() == "true",
-        reasons=listed("reasons"),
+        reasons=(row.get("reasons", ""),),
         examples=tuple(_examples(row)),
         glossary_meaning=row.get("glossary_meaning") or None,
         glossary_source=row.get("glossary_source") or None,

@@ -4,15 +4,16 @@ const CODED_FROM = 0.5;
 const joined = (words) => words?.join(", ");
 const hasGlossary = "glossary" in data.run.options || data.rows.some((row) => row.glossary_source);
 const glossaryWord = (row) => (hasGlossary && row.rank ? (row.glossary_source ? "known" : "new") : null);
+const glossaryCell = (word) => word && html("span", { class: word === "known" && "quiet" }, word);
 const numbers = { style: "number", largestFirst: true };
 
 page.nothing = "This run found no candidates.";
 page.columns = [
   { title: "#", value: (row) => row.rank, style: "number soft" },
   { title: "Term", value: (row) => row.term, style: "term", always: true },
-  { title: "Likely meaning", value: (row) => joined(row.likely_meaning), style: "soft" },
+  { title: "Meaning?", help: "The model's guess", value: (row) => joined(row.likely_meaning), style: "soft elastic" },
   { title: "Kind", value: (row) => row.kind, style: "soft" },
-  { title: "Glossary", value: glossaryWord, show: (word) => word && html("span", { class: word === "new" ? "kept" : "quiet" }, word) },
+  { title: "Glossary", value: glossaryWord, show: glossaryCell },
   { title: "Centrality", value: (row) => row.centrality, show: (value) => value?.toFixed(3), ...numbers },
   { title: "Est. coded", value: (row) => row.coded_share, show: meter, help: "Only the model's estimate", ...numbers },
   { title: "Posts", value: (row) => row.posts, show: whole, ...numbers },
@@ -34,15 +35,15 @@ page.heading = (row) => [
 page.evidence = (row) => [
   facts("figures", [
     ["Score", decimal(row.score)],
-    ["Coded share (model's estimate)", percent(row.coded_share)],
+    ["Coded share (estimate)", percent(row.coded_share)],
     ["Posts", whole(row.posts)],
     ["Distinct authors", whole(row.authors)],
     ["First seen", row.first_seen],
-    ["Frequency rank", whole(row.baseline_rank)],
+    ["By frequency", row.baseline_rank && `#${whole(row.baseline_rank)}`],
   ]),
   facts("pairs", [
     ["Why it ranks here", row.reasons?.join(" ")],
-    ["Model's guess", joined(row.likely_meaning) && `It may stand for: ${joined(row.likely_meaning)}`],
+    ["Likely meaning", joined(row.likely_meaning) && `${joined(row.likely_meaning)} (the model's guess)`],
     ["Glossary", row.glossary_source && `${row.glossary_meaning ?? "Listed"} (${row.glossary_source})`],
     ["Communities", joined(row.communities)],
   ]),
@@ -50,7 +51,8 @@ page.evidence = (row) => [
   row.unranked && html("p", { class: "quiet" }, row.unranked),
 ];
 
-posts.group = (post) => present(post.score) && `The model reads these as ${post.score >= CODED_FROM ? "coded" : "regular"}`;
+posts.group = (post) =>
+  present(post.score) && `The model reads these as ${post.score >= CODED_FROM ? "coded" : "regular"}`;
 posts.about = (post) => [present(post.score) && `score ${post.score.toFixed(2)}`, post.id && `id ${post.id}`];
 
 show("summary", data.run.terms.length ? `Seeds: ${joined(data.run.terms)}` : "");

@@ -9,14 +9,19 @@ function barChart({ title, labels, values, parts, tall }) {
     const width = Math.min(0.8, values.length / 20);
     return svg("rect", { class: className, x: place + (1 - width) / 2, width, y: 100 - height, height });
   };
-  const describe = (place) => `${labels[place]}: ${parts ? `${whole(parts[place])} of ` : ""}${whole(values[place])}`;
+  const describe = (place) =>
+    `${whole(values[place])}${parts ? `, ${whole(parts[place])} coded` : ""} (${labels[place]})`;
   const bars = values.map((value, place) => [
     bar(parts ? "whole" : "part", place, value),
     parts && bar("part", place, parts[place]),
     svg("rect", { class: "hover", x: place, width: 1, height: 100 }, svg("title", {}, describe(place))),
   ]);
-  const highest = `highest ${describe(values.indexOf(peak))}`;
-  const frame = { class: tall ? "bars tall" : "bars", viewBox: `0 0 ${values.length} 100`, preserveAspectRatio: "none" };
+  const highest = `peak ${describe(values.indexOf(peak))}`;
+  const frame = {
+    class: tall ? "bars tall" : "bars",
+    viewBox: `0 0 ${values.length} 100`,
+    preserveAspectRatio: "none",
+  };
   return html(
     "figure",
     {},

@@ -18,7 +18,7 @@ page.evidence = (row) => [
   facts("figures", [
     ["Uses", whole(row.uses)],
     ["Judged coded", whole(row.coded)],
-    ["Coded share (model's estimate)", percent(row.coded / row.uses)],
+    ["Coded share (estimate)", percent(row.coded / row.uses)],
   ]),
   barChart({
     title: `Uses per ${data.axis.unit}, the coded ones in blue`,
@@ -36,12 +36,12 @@ page.evidence = (row) => [
     ),
 ];
 
-const signed = ([word, effect]) => `${word} ${effect < 0 ? "−" : "+"}${Math.abs(effect).toFixed(2)}`;
+const signed = ([word, effect]) => `${word}\u00a0${effect < 0 ? "−" : "+"}${Math.abs(effect).toFixed(2)}`;
 posts.group = (post) => `Judged ${post.verdict}`;
 posts.about = (post) => [
   `score ${post.score.toFixed(2)}`,
   list.selected === allWords && post.word,
-  post.layer && `layer: ${post.layer}`,
+  post.layer !== "general" && `layer: ${post.layer}`,
   post.day,
   post.id ? `id ${post.id}` : post.place,
   post.explanation.length > 0 && `moved by ${post.explanation.map(signed).join(", ")}`,

@@ -7,7 +7,9 @@ function drawNetwork(network) {
   const at = (node) => [node.x * GRAPH.width, node.y * GRAPH.height - 6];
   const lines = network.links.map(([a, b]) => {
     const [[x1, y1], [x2, y2]] = [at(nodes[a]), at(nodes[b])];
-    return svg("line", { x1, y1, x2, y2, class: nodes[a].best && nodes[b].best && "best" });
+    // A slight bend keeps a link from passing through the words that lie in line with its ends.
+    const bend = [(x1 + x2) / 2 + (y2 - y1) / 8, (y1 + y2) / 2 - (x2 - x1) / 8];
+    return svg("path", { d: `M${x1},${y1} Q${bend} ${x2},${y2}`, class: nodes[a].best && nodes[b].best && "best" });
   });
   const peak = Math.max(...nodes.map((node) => node.centrality)) || 1;
   const words = nodes.map((node) => wordElement(node, at(node), 2.5 + 6 * Math.sqrt(Math.abs(node.centrality) / peak)));
@@ -36,7 +38,8 @@ function wordElement(node, [x, y], radius) {
     onkeydown: (event) => event.key === "Enter" && goTo(row),
   };
   const letters = Array.from(node.term);
-  const label = letters.length > GRAPH.longestLabel ? `${letters.slice(0, GRAPH.longestLabel - 1).join("")}…` : node.term;
+  const label =
+    letters.length > GRAPH.longestLabel ? `${letters.slice(0, GRAPH.longestLabel - 1).join("")}…` : node.term;
   return svg(
     "g",
     { class: node.best && "best", ...link },
@@ -52,6 +55,6 @@ function degreeChart(degrees) {
   const width = Math.ceil(span / GRAPH.degreeBars);
   const values = Array(Math.ceil(span / width)).fill(0);
   for (const [degree, count] of degrees) values[Math.floor(degree / width)] += count;
-  const labels = values.map((_, bar) => (width === 1 ? `${bar}` : `${bar * width}–${(bar + 1) * width - 1}`));
+  const labels = values.map((_, bar) => `degree ${bar * width}${width > 1 ? `–${(bar + 1) * width - 1}` : ""}`);
   return barChart({ title: "Words by degree", labels, values, tall: true });
 }

@@ -4,9 +4,10 @@ const FIELDS = ["meaning", "category", "note", "exceptions", "always_coded"];
 const undoable = remembered.get("undoable") ?? [];
 const statusOf = (row) => entryOf(row.term).status ?? "undecided";
 const isOpen = (row) => ["undecided", "skipped"].includes(statusOf(row));
+const shareOf = (row) => saved.shares.get(row.term);
+const interval = (share) => share && `${percent(share.low)} to ${percent(share.high)}`;
 const say = (message) => show("message", message);
 const typed = new Map();
-let unsent = 0;
 
 function labelOf(term, post) {
   const same = (mark) => mark.text === post.text && mark.start === post.start;
@@ -14,16 +15,8 @@ function labelOf(term, post) {
 }
 
 // `request` is made when its turn comes, so that it sees the effect of the key presses before it.
-function save(term, request, done = () => {}) {
-  unsent += 1;
-  inTurn(async () => {
-    try {
-      await ask("change", { term, ...request() });
-      done();
-    } finally {
-      unsent -= 1;
-    }
-  }, term);
+function save(term, request, done) {
+  inTurn(() => ask("change", { term, ...request() }).then(done), term);
 }
 
 function saveUndoably(term, message, requestAndInverse) {
@@ -54,7 +47,10 @@ function mark(post, label, toggles) {
   const { term } = list.selected;
   saveUndoably(term, `a post of ${term}`, () => {
     const before = labelOf(term, post);
-    return [{ example: { ...post, label: toggles && before === label ? null : label } }, { example: { ...post, label: before } }];
+    return [
+      { example: { ...post, label: toggles && before === label ? null : label } },
+      { example: { ...post, label: before } },
+    ];
   });
 }
 
@@ -121,23 +117,25 @@ function drawFields(evenWhileTyping) {
 
 function drawControls() {
   const row = list.selected;
-  for (const button of document.querySelectorAll("[data-status]")) button.ariaPressed = button.dataset.status === statusOf(row);
+  for (const button of document.querySelectorAll("[data-status]"))
+    button.ariaPressed = button.dataset.status === statusOf(row);
   for (const button of byId("posts").querySelectorAll("[data-label]"))
     button.ariaPressed = labelOf(row.term, button.post) === button.dataset.label;
   if (data.sample) show("evidence", sampleEvidence(row));
 }
 
 function sampleEvidence(row) {
-  const share = saved.shares.get(row.term);
+  const share = shareOf(row);
   const judged = share?.judged ?? 0;
   return [
     facts("figures", [
       ["Uses", whole(row.uses)],
       ["Judged by you", `${judged} of ${row.examples.length} drawn`],
       ["Confirmed as coded", share && `${share.coded} (${percent(share.coded / judged)})`],
-      ["95% interval", share && `${percent(share.low)} to ${percent(share.high)}`],
+      ["95% interval", interval(share)],
     ]),
-    judged < row.examples.length && html("p", { class: "quiet" }, "Judge every post: leaving out the hard ones skews the share."),
+    judged < row.examples.length &&
+      html("p", { class: "quiet" }, "Judge every post: leaving out the hard ones skews the share."),
   ];
 }
 
@@ -149,7 +147,6 @@ function addUnrankedRows() {
   for (const term of saved.entries.keys()) add(term, "On the watchlist, and not part of this ranking.");
 }
 
-saved.unsent = () => unsent > 0;
 saved.onChange = () => {
   const first = !saved.drawn;
   saved.drawn = true;
@@ -159,7 +156,8 @@ saved.onChange = () => {
   const seeds = data.run.terms.length ? `Seeds: ${data.run.terms.join(", ")}` : "";
   const progress = `${ranked.filter((row) => !isOpen(row)).length} of ${ranked.length} decided`;
   show("summary", [progress, `${counted(saved.watched, "term")} watched`, seeds].filter(present).join(" · "));
-  if (first && !data.sample && list.selected === list.rows[0]) step(Math.max(0, list.rows.findIndex((row) => statusOf(row) === "undecided")));
+  const resumeAt = list.rows.findIndex((row) => statusOf(row) === "undecided");
+  if (first && !data.sample && list.selected === list.rows[0] && resumeAt > 0) step(resumeAt);
   if (list.selected) drawControls();
 };
 saved.onIdle = () => {
@@ -173,24 +171,41 @@ saved.onIdle = () => {
 
 page.rows = [...data.rows];
 if (data.sample) {
-  const confirmed = (row) => saved.shares.get(row.term);
+  const column = (title, value, show) => ({
+    title,
+    value: (row) => value(shareOf(row)),
+    show,
+    ...numbers,
+    always: true,
+  });
   page.columns.push(
-    { title: "Judged", value: (row) => confirmed(row)?.judged, show: (judged, row) => `${judged ?? 0} of ${row.examples.length}`, ...numbers, always: true },
-    { title: "Confirmed", value: (row) => confirmed(row) && confirmed(row).coded / confirmed(row).judged, show: meter, ...numbers, always: true },
+    column(
+      "Judged",
+      (share) => share?.judged ?? 0,
+      (judged, row) => `${judged} of ${row.examples.length}`,
+    ),
+    column("Confirmed", (share) => share && share.coded / share.judged, meter),
+    column(
+      "95% interval",
+      (share) => share?.low,
+      (_, row) => interval(shareOf(row)),
+    ),
   );
 } else {
   page.filters["Still open"] = (row) => !row.unranked && isOpen(row);
   page.filters["Watchlist and seeds"] = (row) => row.unranked || statusOf(row) !== "undecided";
   byId("rank-again").onclick = keys.g = rankAgain;
 }
-page.columns.push({
+const afterTerm = page.columns.findIndex((column) => column.style === "term") + 1;
+page.columns.splice(afterTerm, 0, {
   title: "Decision",
   value: (row) => (statusOf(row) === "undecided" ? null : statusOf(row)),
   show: (status) => status && html("span", { class: status }, status),
   style: "status",
   always: true,
 });
-page.searched = ((searched) => (row) => [...searched(row), entryOf(row.term).meaning, entryOf(row.term).note])(page.searched);
+const searchedEvidence = page.searched;
+page.searched = (row) => [...searchedEvidence(row), entryOf(row.term).meaning, entryOf(row.term).note];
 page.onSelect = () => {
   drawFields(true);
   drawControls();
@@ -204,13 +219,16 @@ posts.controls = (post) =>
   Object.entries({ coded: "C", regular: "X" }).map(([label, key]) => {
     const pressed = String(labelOf(list.selected.term, post) === label);
     const attributes = { "data-label": label, "aria-pressed": pressed, onclick: () => mark(post, label, true) };
-    return Object.assign(html("button", attributes, `${label} `, html("kbd", { "aria-hidden": "true" }, key)), { post });
+    return Object.assign(html("button", attributes, `${label} `, html("kbd", { "aria-hidden": "true" }, key)), {
+      post,
+    });
   });
 
 for (const button of document.querySelectorAll("[data-status]"))
   button.onclick = keys[button.ariaKeyShortcuts] = () => decide(button.dataset.status);
 for (const name of FIELDS) byId(name).oninput = () => saveField(name);
-for (const [key, name] of Object.entries({ m: "meaning", n: "note", e: "exceptions" })) keys[key] = () => byId(name).focus();
+for (const [key, name] of Object.entries({ m: "meaning", n: "note", e: "exceptions" }))
+  keys[key] = () => byId(name).focus();
 byId("undo").onclick = keys.u = undo;
 byId("reveal-always").checked = Boolean(remembered.get("reveal"));
 keys.c = () => markCurrent("coded");

@@ -3,8 +3,9 @@
 // Often enough that a second tab, or an edit in the terminal, shows up before it matters.
 const REFRESH_MS = 2000;
 const token = new URLSearchParams(location.search).get("token");
-const saved = { entries: new Map(), shares: new Map(), text: "", onChange: () => {} };
-const requests = { queue: Promise.resolve(), waiting: 0, lost: [] };
+// The server's last answer. review.js adds what happens `onChange` and `onIdle`.
+const saved = { entries: new Map(), shares: new Map(), text: "" };
+const requests = { queue: Promise.resolve(), waiting: 0, unsaved: 0, lost: [] };
 const entryOf = (term) => saved.entries.get(term) ?? {};
 
 async function ask(path, body) {
@@ -23,6 +24,7 @@ async function ask(path, body) {
 // Requests run one at a time, in the order of the key presses. `term` names what is lost if this one fails.
 function inTurn(work, term) {
   requests.waiting += 1;
+  if (term) requests.unsaved += 1;
   requests.queue = requests.queue.then(async () => {
     try {
       await work();
@@ -33,6 +35,7 @@ function inTurn(work, term) {
       showProblem(error.message);
     }
     requests.waiting -= 1;
+    if (term) requests.unsaved -= 1;
     if (!requests.waiting) saved.onIdle();
   });
 }
@@ -54,4 +57,4 @@ const remembered = {
 
 setInterval(refresh, REFRESH_MS);
 addEventListener("focus", refresh);
-addEventListener("beforeunload", (event) => saved.unsent() && event.preventDefault());
+addEventListener("beforeunload", (event) => requests.unsaved && event.preventDefault());

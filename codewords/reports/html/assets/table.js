@@ -16,7 +16,10 @@ const list = { rows: [], selected: null, sortedBy: null, descending: false, line
 
 function start() {
   page.columns = page.columns.filter((column) => column.always || page.rows.some((row) => present(column.value(row))));
-  show("filter", Object.keys(page.filters).map((name) => html("option", {}, name)));
+  show(
+    "filter",
+    Object.keys(page.filters).map((name) => html("option", {}, name)),
+  );
   byId("filter").hidden = Object.keys(page.filters).length < 2;
   byId("filter").onchange = byId("search").oninput = () => drawTable();
   const headers = page.columns.map((column) => {
