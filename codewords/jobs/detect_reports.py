@@ -140,5 +140,4 @@ def _what_decides_the_report(
 
 
 def _estimated_posts(counts: Counts) -> int | None:
-    share = getattr(counts, "share_read", None)
-    return round(counts.read / share) if share else None
+    return round(counts.read / counts.share_read) if counts.share_read else None

@@ -105,8 +105,12 @@ def _as_lines(texts: Sequence[str]) -> bytes:
     """A line of codes for each text, with a space at both ends."""
     lines = _encode(texts)
     if _SEVERAL in lines:
-        marked = (_SEVERAL in line for line in lines.split(b"\n"))
-        lines = _encode([fold_plainly(text) if several else text for text, several in zip(texts, marked, strict=False)])
+        # A ligature or the like has no single code, so its text is folded first.
+        codes, parts = np.frombuffer(lines, np.uint8), lines.split(b"\n")
+        marked = np.unique(np.flatnonzero(codes == _END).searchsorted(np.flatnonzero(codes == _SEVERAL))).tolist()
+        for at, line in zip(marked, _encode([fold_plainly(texts[at]) for at in marked]).split(b"\n"), strict=False):
+            parts[at] = line
+        lines = b"\n".join(parts)
     return lines.replace(bytes([_INVISIBLE]), b"")
 
 

@@ -28,7 +28,8 @@ def pattern(forms: Sequence[str], *, evasive: bool) -> re.Pattern[str]:
     forms = sorted(forms, key=len, reverse=True)
     spaced = [_spaced(letters) for form in forms if evasive and (letters := _letters_to_space(form))]
     written = "|".join(_written(form, evasive=evasive) for form in forms)
-    return re.compile(f"{written}|(?P<spaced>{'|'.join(spaced) or '(?!)'})")
+    edge = f"(?<!{LETTER})" if _pieces(forms[0])[0][0] == "word" else ""
+    return re.compile(f"{edge}(?:{written}|(?P<spaced>{'|'.join(spaced) or '(?!)'}))")
 
 
 def keys(forms: Sequence[str]) -> Keys:
@@ -72,8 +73,7 @@ def _written(form: str, *, evasive: bool) -> str:
             # Tokenised corpora put spaces around punctuation: "m & m", "( ( ( they ) ) )".
             loose = text != "#"
             parts.append(" ?" * (loose and before[0] == "word") + re.escape(text) + " ?" * (loose and bool(after[0])))
-    start = f"(?<!{LETTER})" if pieces[0][0] == "word" else ""
-    return start + "".join(parts) + (f"(?!{LETTER})" if pieces[-1][0] == "word" else "")
+    return "".join(parts) + (f"(?!{LETTER})" if pieces[-1][0] == "word" else "")
 
 
 def _lone_wildcard(before: _Piece, after: _Piece) -> str:
@@ -111,13 +111,13 @@ def _letter(char: str, *, disguised: bool, first: bool = False, inner: bool = Tr
 
 
 def _letters_to_space(form: str) -> str:
-    letters = re.sub("[ '-]", "", form)
+    letters = re.sub(r"\b[ '-]\b", "", form)
     return letters if re.fullmatch(f"[a-z]{{{FEWEST_LETTERS_TO_DISGUISE},}}", letters) else ""
 
 
 def _spaced(letters: str) -> str:
     classes = (f"[{char}{''.join(filter(str.isdigit, STAND_INS.get(char, '')))}]" for char in letters)
-    return f"(?<!{LETTER})" + f"{SPACER}{{1,3}}+".join(classes) + f"(?!{LETTER})"
+    return f"{SPACER}{{1,3}}+".join(classes) + f"(?!{LETTER})"
 
 
 def _word_keys(form: str) -> Iterator[str]:

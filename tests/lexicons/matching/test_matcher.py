@@ -44,6 +44,7 @@ PLAIN = [
     ("укроп", "УКРОП и укроп", ["УКРОП", "укроп"]),
     ("河蟹", "被河蟹了", ["河蟹"]),
     ("skype", "ﬁne Straße İİ skype", ["skype"]),
+    ("fish", "Straße ﬁsh", ["ﬁsh"]),
     ("r/trees", "see r/trees", ["r/trees"]),
     ("zog*", "ZOG, zogbots and *zogged* #StopZogbots", ["ZOG", "zogbots", "zogged", "Zogbots"]),
     ("*bot", "a zogbot, two robots", ["zogbot", "robots"]),
