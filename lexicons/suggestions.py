@@ -1,6 +1,7 @@
 """What to say when a term does not occur."""
 
 import difflib
+import math
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -46,11 +47,14 @@ class NearSpellings:
         message = f'"{self._term}" occurs in 0 of {_posts(of or self._posts)}.'
         others = [spelling for spelling in self._counts if spelling != normalise(self._term)]
         near = difflib.get_close_matches(self._wanted, others, n=3 * _SUGGESTIONS, cutoff=_NEAR_ENOUGH)
-        # Among near spellings the commonest is likeliest to be meant.
-        best = sorted(near, key=lambda spelling: -self._counts[spelling])[:_SUGGESTIONS]
+        best = sorted(near, key=self._likelihood, reverse=True)[:_SUGGESTIONS]
         offers = " or ".join(f'"{spelling}" ({_posts(self._counts[spelling])})' for spelling in best)
         among = f" That is among the first {self._posts:,}." if of and of > self._posts else ""
         return f"{message} Did you mean {offers}?{among}" if offers else message
+
+    def _likelihood(self, spelling: str) -> float:
+        """Nearness, where ten times the posts make up for about a fifth of a slip."""
+        return difflib.SequenceMatcher(None, spelling, self._wanted).ratio() + math.log10(self._counts[spelling]) / 40
 
 
 def _posts(count: int) -> str:

@@ -134,7 +134,10 @@ class _WordTally:
     def _around(self, use: Use) -> list[str]:
         before = _words(use.text[max(0, use.start - _NEIGHBOUR_CHARACTERS) : use.start])[-_NEIGHBOUR_WORDS:]
         after = _words(use.text[use.end : use.end + _NEIGHBOUR_CHARACTERS])[:_NEIGHBOUR_WORDS]
-        return [word for word in before + after if len(word) > 1 and word not in self._function_words]
+        return [word for word in before + after if len(word) > 1 and not self._is_function_word(word)]
+
+    def _is_function_word(self, word: str) -> bool:
+        return word.endswith("n't") or word.partition("'")[0] in self._function_words
 
     def _sample(self, use: Use) -> None:
         """Reservoir sampling: every use so far has the same chance of being among the contexts."""

@@ -66,7 +66,7 @@ def may_hold_posts(key: str, keys: Iterable[str]) -> bool:
 
 
 def lookup(record: Any, name: str) -> Any:
-    """The field that a user means by `name`, such as `User.Screen_Name`; through a list, each item's. None if absent."""
+    """The field that a user means by `name`, such as `User.Screen_Name`; in a list, each item's. None if absent."""
     if isinstance(record, list):
         return [value for item in record if isinstance(item, dict) and (value := lookup(item, name)) is not None]
     if not isinstance(record, dict):

@@ -18,6 +18,7 @@ from codewords.reading.selection import Selection
 from codewords.reading.sources import Source
 from codewords.reading.term_lists import TERM_NAMES
 from codewords.reading.walk import walk
+from lexicons.errors import CodewordsError
 from lexicons.types import LabelledUse, Use
 
 if TYPE_CHECKING:
@@ -75,9 +76,10 @@ def _labelled_use(raw: str, record: Record) -> LabelledUse | Skip:
     coded = _LABELS.get(_ZERO_DECIMALS.sub("", unicodedata.normalize("NFKC", label).casefold()))
     if coded is None:
         return Skip.NO_LABEL
-    if not word:
+    try:
+        uses = _matcher(word).find(text)
+    except CodewordsError:
         return Skip.NO_WORD
-    uses = _matcher(word).find(text)
     if not (start := _ZERO_DECIMALS.sub("", start)):
         return LabelledUse(uses[0], coded) if uses else Skip.NO_WORD
     if not start.isdecimal() or len(start) > 9:

@@ -53,13 +53,13 @@ def tables(stream: Stream, wanted: Wanted, options: ReadOptions, counts: Counts)
             if options.format is None and re.match(magic, head):
                 raise Unreadable(f"{stream.name} is {advice}.")
         stream, encoding = as_utf8(stream, options.encoding, counts)
-        table = _text_table(stream, wanted, options.format, counts)
+        table = _text_table(stream, wanted, options, counts)
         table.encoding = encoding
         yield table
 
 
-def _text_table(stream: Stream, wanted: Wanted, format: str | None, counts: Counts) -> Table:
-    head = stream.peek(CHUNK_BYTES)
+def _text_table(stream: Stream, wanted: Wanted, options: ReadOptions, counts: Counts) -> Table:
+    head, format = stream.peek(CHUNK_BYTES), options.format
     ending = match[1].lower() if (match := _ENDING.search(stream.name)) else ""
     if format in ("json", "jsonl") or (format is None and looks_like_json(head, named_json="json" in ending)):
         by_lines = format == "jsonl" or is_json_lines(head)
@@ -74,7 +74,7 @@ def _text_table(stream: Stream, wanted: Wanted, format: str | None, counts: Coun
         if size > 8 * CHUNK_BYTES:
             break
     sample = [line if isinstance(line, str) else "\n" for _, line in first]
-    named_table = bool({format, ending} & {"csv", "tsv"}) or wanted.numbered
+    named_table = bool({format, ending} & {"csv", "tsv"}) or bool(options.text_field)
     dialect = None if format == "text" else sniff(sample, wanted, named_table=named_table)
     if dialect is None:
         if format is None and "json" in ending and head.strip():

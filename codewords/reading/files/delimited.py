@@ -118,7 +118,7 @@ def _more(taken: list[tuple[int, str | Skip]], lines: Lines) -> Iterator[str]:
     size = 0
     while isinstance(line := taken[-1][1], str) and (size := size + len(line)) <= limits.RECORD_BYTES:
         yield line
-        if (following := next(lines, None)) is None:
+        if len(taken) > limits.CELL_LINES or (following := next(lines, None)) is None:
             return
         taken.append(following)
 

@@ -54,10 +54,10 @@ def find_header(rows: Rows, wanted: Wanted) -> Header | None:
         has_data = any(len(cell) > _LONGEST_NAME or is_number_or_date(cell) for cell in row)
         if is_first or (not has_data and (after_gap or known > 1)):
             candidates.append(Header(index, row, known))
-    full = [header for header in candidates if 3 * widths[header.row] > 2 * usual or header.known > 1]
-    if full:
-        return next((header for header in full if header.known > 1), full[0])
-    return candidates[-1] if candidates and wanted.names else None
+    if full := [header for header in candidates if 3 * widths[header.row] > 2 * usual]:
+        # Above a table of two columns, a note such as "Comment: second try" is as wide as the header.
+        return full[0] if usual > 2 else next((header for header in full if header.known > 1), full[0])
+    return max(reversed(candidates), key=lambda header: header.known) if candidates and wanted.names else None
 
 
 def assumed_header(rows: Rows, wanted: Wanted) -> Header:

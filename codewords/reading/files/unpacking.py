@@ -22,6 +22,8 @@ _ZIP_DAMAGE = (*_DAMAGE, NotImplementedError, ValueError, struct.error)
 _ZIP_HEADER = struct.Struct("<6xHH8xI4xHH")
 # zstd can turn four bytes into 128 kB, so this much input unpacks to 32 MB at most.
 _ZSTD_STEP = 1024
+# Packed bytes are counted in steps this small, so that the ratio is known early.
+_PACKED_STEP = 2048
 
 
 def _zstd(stream: Stream) -> Iterator[bytes]:
@@ -32,12 +34,10 @@ def _zstd(stream: Stream) -> Iterator[bytes]:
     frame = None
     try:
         for chunk in stream:
-            for start in range(0, len(chunk), _ZSTD_STEP):
-                data = chunk[start : start + _ZSTD_STEP]
+            for data in _cut(chunk, _ZSTD_STEP):
                 while data:
                     frame = frame or decompressor.decompressobj()
-                    unpacked = frame.decompress(data)
-                    yield from (unpacked[at : at + CHUNK_BYTES] for at in range(0, len(unpacked), CHUNK_BYTES))
+                    yield from _cut(frame.decompress(data), CHUNK_BYTES)
                     data, frame = (frame.unused_data, None) if frame.eof else (b"", frame)
     except zstandard.ZstdError as error:
         raise EOFError from error
@@ -57,6 +57,14 @@ _COMPRESSIONS = {
 }
 
 
+def _compression(head: bytes) -> Callable[[Stream], Iterator[bytes]] | None:
+    return next((unpack for magic, unpack in _COMPRESSIONS.items() if re.match(magic, head)), None)
+
+
+def _cut(data: bytes, step: int) -> Iterator[bytes]:
+    return (data[start : start + step] for start in range(0, len(data), step))
+
+
 class Unpacker:
     """Unpacks one file, down to the streams that hold records, within one bound on their total size."""
 
@@ -72,8 +80,7 @@ class Unpacker:
         if level > limits.ARCHIVE_LEVELS:
             raise Unreadable(f"{stream.name} is over the limit of {limits.ARCHIVE_LEVELS} archives in one another.")
         head = stream.peek(512)
-        unpack = next((unpack for magic, unpack in _COMPRESSIONS.items() if re.match(magic, head)), None)
-        if unpack:
+        if unpack := _compression(head):
             yield from self._leaves(self._inner(stream, stream.name, unpack(stream), found=stream.found), level + 1)
         elif head.startswith(ZIP_MAGIC):
             yield from self._zip(stream, level)
@@ -146,22 +153,33 @@ class Unpacker:
 
     def _inner(self, parent: Stream | None, name: str, chunks: Iterator[bytes], *, found: bool) -> Stream:
         def guarded() -> Iterator[bytes]:
+            held: list[bytes] = []
+            size = 0
             try:
                 for chunk in chunks:
                     self._unpacked += len(chunk)
                     self._check_size(self._unpacked)
-                    yield chunk
+                    held.append(chunk)
+                    size += len(chunk)
+                    # What packs suspiciously well is held back, so that a refusal does not wait for it to be parsed.
+                    if self._unpacked <= limits.UNPACK_RATIO * self._packed or size > 2 * limits.UNPACK_ALLOWANCE_BYTES:
+                        yield from held
+                        held, size = [], 0
             except _DAMAGE:
                 self._damaged(inner)
+            yield from held
 
         inner = Stream(name, guarded(), found=found, parent=parent)
         return inner
 
     def _counting(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        step = 0
         for chunk in chunks:
-            self._packed += len(chunk)
             self._counts.bytes_read += len(chunk)
-            yield chunk
+            step = step or (_PACKED_STEP if _compression(chunk) else CHUNK_BYTES)
+            for piece in _cut(chunk, step):
+                self._packed += len(piece)
+                yield piece
 
     def _check_size(self, size: int) -> None:
         if size > limits.UNPACK_ALLOWANCE_BYTES + limits.UNPACK_RATIO * self._packed:

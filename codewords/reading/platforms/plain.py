@@ -124,15 +124,14 @@ def _given_fields(keys: Sequence[str], text_field: str) -> list[str]:
 
 
 def _by_columns(record: Record, texts: Any) -> list[Record]:
-    """The rows of a frame that pandas wrote its default way, `{"text": {"0": ..., "1": ...}, "id": {...}}`."""
-    if isinstance(texts, dict) and all(
-        isinstance(column, dict) and column.keys() == texts.keys() for column in record.values()
-    ):
-        if all(label.isdecimal() for label in texts):
-            return [{key: column[label] for key, column in record.items()} for label in texts]
-    elif isinstance(texts, list) and not _holds_records(texts) and len(record) > 1:
-        if all(isinstance(column, list) and len(column) == len(texts) for column in record.values()):
-            return [dict(zip(record, row, strict=True)) for row in zip(*record.values(), strict=True)]
+    """The rows of a table stored by columns. pandas' default is `{"text": {"0": ..., "1": ...}, "id": {...}}`."""
+    columns = record.values()
+    if not all(isinstance(column, dict | list) and type(column) is type(texts) for column in columns):
+        return []
+    if isinstance(texts, dict) and all(map(str.isdecimal, texts)):
+        return [{key: column.get(label) for key, column in record.items()} for label in texts]
+    if isinstance(texts, list) and not _holds_records(texts) and all(len(column) == len(texts) for column in columns):
+        return [dict(zip(record, row, strict=True)) for row in zip(*columns, strict=True)]
     return []
 
 

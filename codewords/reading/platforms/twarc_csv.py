@@ -13,7 +13,7 @@ def _read(row: Record) -> Found:
     cells = [
         as_text(first(row, *names)) for names in (["text"], ["id"], ["author_username", "author_id"], ["created_at"])
     ]
-    # With --json-encode-text or --json-encode-all every text cell is a JSON string; otherwise only newlines are escaped.
+    # With --json-encode-text or --json-encode-all each text is a JSON string; else only newlines are escaped.
     if any(cell.startswith('"') for cell in cells[1:]):
         with suppress(ValueError):
             text, id, author, time = (json.loads(cell) if cell.startswith('"') else cell for cell in cells)
