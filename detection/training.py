@@ -1,8 +1,9 @@
 """Fitting CODE's general and specific layers to embeddings, end to end (equations 1 to 9)."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import torch
@@ -13,8 +14,10 @@ from detection.calibration import fit_slope
 from detection.encoders.base import Vectors
 from detection.layers import CodeModel, Layer, layer_key
 from detection.losses import general_loss, total_loss, triplet_loss
+from detection.splits import FEWEST_ROWS, count_classes
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
+from lexicons.types import LabelledUse
 
 _LEARNING_RATE = 1e-3
 _WEIGHT_DECAY = 0.05
@@ -39,8 +42,10 @@ class Settings:
     general_width: int = 256
     specific_width: int = 64
     """Each network's hidden layer is as wide as its output. The paper's widths are 1024 and 512."""
-    fewest_rows: int | None = 10
-    """A word gets a specific layer when it has this many training rows of each class. None gives no word one."""
+    fewest_rows: int | None = FEWEST_ROWS
+    """A word gets a specific layer when it has this many rows of each class. None gives no word one."""
+    keep_general: bool = False
+    """Fit specific layers only, over the general layer of `start`, so that other words' scores do not move."""
     most_steps: int = 600
     seed: int = 0
 
@@ -53,6 +58,13 @@ class Embedded:
     coded: NDArray[np.bool_]
     words: Sequence[str]
 
+    @classmethod
+    def of(cls, rows: Sequence[LabelledUse], vectors: Vectors) -> "Embedded":
+        return cls(vectors, np.array([row.coded for row in rows], dtype=bool), [row.use.term for row in rows])
+
+    def __getitem__(self, rows: NDArray[np.bool_]) -> "Embedded":
+        return Embedded(self.vectors[rows], self.coded[rows], list(compress(self.words, rows)))
+
 
 def fit_code(
     training: Embedded,
@@ -60,36 +72,51 @@ def fit_code(
     settings: Settings | None = None,
     *,
     start: CodeModel | None = None,
+    words: Collection[str] | None = None,
     device: str = "cpu",
     progress: Progress = LOGGED,
 ) -> CodeModel:
-    """Stop early and calibrate on `validation`. `start` lends its general layer as the starting point."""
+    """Stop early and calibrate on `validation`.
+
+    `start` lends its general layer as the starting point. `words` get the specific layers, in place of the words that
+    `settings.fewest_rows` picks.
+    """
     settings = settings or Settings()
     for name, rows in (("training", training), ("validation", validation)):
         if rows.coded.all() or not rows.coded.any():
             raise CodewordsError(f"The {name} rows are all of one class. Add both coded and regular examples.")
+    if words is None:
+        counts = count_classes([*training.words, *validation.words], [*training.coded, *validation.coded])
+        words = [word for word, count in counts.items() if settings.fewest_rows and min(count) >= settings.fewest_rows]
+    kept = start if settings.keep_general else None
     torch.manual_seed(settings.seed)
     centre = start.centre if start else training.vectors.mean(axis=0)
     spread = start.spread if start else training.vectors.std(axis=0) + np.float32(1e-3)
     train, check = (_Rows(rows, centre, spread, device) for rows in (training, validation))
-    network = _Network(train, settings, start.general if start else None).to(device)
-    optimiser = torch.optim.AdamW(network.parameters(), lr=_LEARNING_RATE, weight_decay=_WEIGHT_DECAY)
+    network = _Network(train, sorted(word for word in words if train.count(word)), settings, start).to(device)
+    if kept and not network.words:
+        return kept
+    _descend(network, train, check, progress)
+    fitted = calibrate(CodeModel(centre, spread, *network.layers()), validation)
+    return replace(kept, specific={**kept.specific, **fitted.specific}) if kept else fitted
 
-    best_loss, best, waited = float("inf"), copy.deepcopy(network.state_dict()), 0
-    for step in progress.track(range(1, settings.most_steps + 1), "Fitting CODE"):
+
+def _descend(network: "_Network", train: "_Rows", check: "_Rows", progress: Progress) -> None:
+    """Leave in `network` the weights with the lowest validation loss."""
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
+    optimiser = torch.optim.AdamW(weights, lr=_LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=train.vectors.is_cpu)
+    best_loss, best, waited = network.validation_loss(check), copy.deepcopy(network.state_dict()), 0
+    for step in progress.track(range(1, network.settings.most_steps + 1), "Fitting CODE"):
         optimiser.zero_grad()
-        torch.autograd.backward(network.loss(train, sampled=True))
+        torch.autograd.backward(network.training_loss(train))
         optimiser.step()
         if step % _STEPS_A_CHECK == 0:
-            with torch.no_grad():
-                loss = float(network.loss(check, sampled=False))
-            waited += 1
+            loss, waited = network.validation_loss(check), waited + 1
             if loss < best_loss:
                 best_loss, best, waited = loss, copy.deepcopy(network.state_dict()), 0
             if waited == _CHECKS_WITHOUT_GAIN:
                 break
     network.load_state_dict(best)
-    return calibrate(CodeModel(centre, spread, *network.layers()), validation)
 
 
 def calibrate(model: CodeModel, held_out: Embedded) -> CodeModel:
@@ -133,35 +160,45 @@ class _Rows:
 
 
 class _Network(nn.Module):
-    def __init__(self, rows: _Rows, settings: Settings, start: Layer | None) -> None:
+    def __init__(self, rows: _Rows, words: Sequence[str], settings: Settings, start: CodeModel | None) -> None:
         super().__init__()
-        self.settings = settings
-        fewest = settings.fewest_rows
-        self.words = [key for key in rows.classes if key is not None and fewest and rows.count(key) >= fewest]
-        self.prototypes = {key: rows.prototypes(key) for key in (None, *self.words)}
-        width = len(start.output_bias) if start else settings.general_width
+        self.words, self.settings = words, settings
+        self.prototypes = {key: rows.prototypes(key) for key in (None, *words)}
+        width = len(start.general.output_bias) if start else settings.general_width
         self.general = _one_hidden_layer(rows.vectors.shape[1], width)
-        self.specific = nn.ModuleList(_one_hidden_layer(width, settings.specific_width) for _ in self.words)
+        self.specific = nn.ModuleList(_one_hidden_layer(width, settings.specific_width) for _ in words)
         if start:
-            weights = (start.hidden_weight, start.hidden_bias, start.output_weight, start.output_bias)
+            layer = start.general
+            weights = (layer.hidden_weight, layer.hidden_bias, layer.output_weight, layer.output_bias)
             for parameter, values in zip(self.general.parameters(), weights, strict=True):
                 parameter.data = torch.tensor(values)
+            self.general.requires_grad_(not settings.keep_general)
 
-    def loss(self, rows: _Rows, *, sampled: bool) -> Tensor:
-        """Equation 9. The anchors are the prototypes passed through the networks as they are at this step."""
-        settings = self.settings
-        vectors, coded = rows.take(None, _ROWS_A_CLASS if sampled else None)
-        regular_anchor, coded_anchor = self.general(self.prototypes[None])
-        general = general_loss(
-            self.general(vectors), coded, regular_anchor, coded_anchor, settings.margin, settings.squared_weight
-        )
+    def training_loss(self, rows: _Rows) -> Tensor:
+        """Equation 9."""
+        return total_loss(*self._losses(rows, sampled=True), self.settings.specific_weight)
+
+    @torch.no_grad()
+    def validation_loss(self, rows: _Rows) -> float:
+        """Equation 9 with a mean over the words: in a sum, their few rows each would drown out the general layer."""
+        general, specific = self._losses(rows, sampled=False)
+        return float(total_loss(general, specific, self.settings.specific_weight / max(len(specific), 1)))
+
+    def _losses(self, rows: _Rows, *, sampled: bool) -> tuple[Tensor, list[Tensor]]:
+        """Equations 5 and 8. The anchors are the prototypes passed through the networks as they are at this step."""
+        networks = {word: network for word, network in zip(self.words, self.specific, strict=True) if rows.count(word)}
+        batches = {None: rows.take(None, _ROWS_A_CLASS if sampled else None)} | {
+            word: rows.take(word, _ROWS_A_CLASS_AND_WORD if sampled else None) for word in networks
+        }
+        inputs = [torch.cat([self.prototypes[key], vectors]) for key, (vectors, _) in batches.items()]
+        points, *word_points = self.general(torch.cat(inputs)).split([len(part) for part in inputs])
+        margin, weight = self.settings.margin, self.settings.squared_weight
+        general = general_loss(points[2:], batches[None][1], points[0], points[1], margin, weight)
         specific = []
-        for word, network in zip(self.words, self.specific, strict=True):
-            if rows.count(word):
-                vectors, coded = rows.take(word, _ROWS_A_CLASS_AND_WORD if sampled else None)
-                points = network(self.general(torch.cat([self.prototypes[word], vectors])))
-                specific.append(triplet_loss(points[2:], coded, points[0], points[1], settings.margin))
-        return total_loss(general, specific, settings.specific_weight)
+        for (word, network), general_points in zip(networks.items(), word_points, strict=True):
+            points = network(general_points)
+            specific.append(triplet_loss(points[2:], batches[word][1], points[0], points[1], margin))
+        return general, specific
 
     @torch.no_grad()
     def layers(self) -> tuple[Layer, dict[str, Layer]]:
