@@ -4,10 +4,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
-from codewords.models.folder import SHIPPED, StoredModel, read_model
+from codewords.models.folder import StoredModel, read_model
 from codewords.models.hub import load_checkpoint
 from detection.detector import Detector
-from detection.encoders.base import Encoder
+from detection.encoders.base import Encoder, Weights
 from detection.encoders.checkpoint import WINDOW
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
@@ -31,11 +31,6 @@ def load_detector(
     loaded = _loaded(identity, device, threads)
     if not loaded:
         encoder = load_encoder(stored, device=device, precision=precision, threads=threads, progress=progress)
-        if encoder.description["sha256"] != stored.encoder["sha256"]:
-            raise CodewordsError(
-                f"The model in {model or SHIPPED} was trained on other weights of {stored.encoder['name']} than the "
-                "ones here, so its scores would be wrong. Restore those weights, or train the model again."
-            )
         loaded.append(Detector(encoder, stored.code, identity))
     return loaded[0]
 
@@ -43,17 +38,64 @@ def load_detector(
 def load_encoder(
     stored: StoredModel, *, device: str, precision: Precision, threads: int | None = None, progress: Progress = LOGGED
 ) -> Encoder:
-    kind, window = stored.encoder["kind"], stored.encoder.get("window", WINDOW)
-    if kind != "transformer":
+    """The encoder that a model was trained on, and no other."""
+    kind, name, window = stored.encoder["kind"], stored.encoder["name"], stored.encoder.get("window", WINDOW)
+    if kind not in ("transformer", "elmo"):
         raise CodewordsError(f"This version does not know the model's encoder, {kind}. Upgrade codewords-toolkit.")
-    checkpoint = load_checkpoint(stored.encoder["name"], progress)
-    if precision == "int8":
+    if not isinstance(window, int) or window < 1:
+        raise CodewordsError(f"The model is damaged: its window is {window!r}. Restore a copy, or train it again.")
+    if Path(name).is_absolute() and not Path(name).is_dir():
+        raise CodewordsError(
+            f"The model was trained on the encoder in {name}, which is not there. "
+            "Put it back, or write its new place into the model's model.json."
+        )
+    encoder = open_encoder(
+        name, stored.adapters, window=window, device=device, precision=precision, threads=threads, progress=progress
+    )
+    if encoder.description["sha256"] != stored.encoder["sha256"] or encoder.dimension != len(stored.code.centre):
+        raise CodewordsError(
+            f"The model was trained on other weights of {name} than the ones here, so its scores would be wrong. "
+            "Restore those weights, or train the model again."
+        )
+    if encoder.description["views"] != stored.encoder.get("views"):
+        raise CodewordsError(
+            f"The model was trained on other views of {name} than this version computes, so its scores would be wrong. "
+            "Use the version of codewords-toolkit that trained it, or train it again."
+        )
+    return encoder
+
+
+def open_encoder(
+    name: str,
+    adapters: Weights | None = None,
+    *,
+    window: int = WINDOW,
+    device: str = "cpu",
+    precision: Precision = "int8",
+    threads: int | None = None,
+    progress: Progress = LOGGED,
+) -> Encoder:
+    """`name` is `elmo`, a Hugging Face model, or a folder that holds either. ELMo and a GPU always run in fp32."""
+    if name != "elmo" and Path(name).is_dir():
+        # The model stores this name, and must work from any folder.
+        name = str(Path(name).resolve())
+    if is_elmo(name):
+        from codewords.models.elmo import load_elmo_files
+        from detection.encoders.elmo import ElmoEncoder
+
+        return ElmoEncoder(load_elmo_files(name, progress), window=window, device=device)
+    checkpoint = load_checkpoint(name, progress)
+    if precision == "int8" and device == "cpu":
         from detection.encoders.quantised import QuantisedTransformer
 
-        return QuantisedTransformer(checkpoint, stored.adapters, window=window, threads=threads)
+        return QuantisedTransformer(checkpoint, adapters, window=window, threads=threads)
     from detection.encoders.adapted import AdaptedTransformer
 
-    return AdaptedTransformer(checkpoint, stored.adapters, window=window, device=device)
+    return AdaptedTransformer(checkpoint, adapters, window=window, device=device)
+
+
+def is_elmo(name: str) -> bool:
+    return name == "elmo" or any(Path(name).glob("*weights.hdf5"))
 
 
 def choose_device(device: str) -> str:

@@ -1,0 +1,66 @@
+"""ELMo's option and weight files: from a folder, or the published ones that the CODE paper used."""
+
+import hashlib
+from pathlib import Path
+
+from codewords.models.download import download
+from codewords.storage.files import whole_folder
+from codewords.storage.locations import models_folder
+from detection.encoders.elmo import ElmoEncoder, ElmoFiles
+from lexicons.errors import CodewordsError
+from lexicons.progress import LOGGED, Progress
+
+PUBLISHED_URL = "https://s3-us-west-2.amazonaws.com/allennlp/models/elmo/2x4096_512_2048cnn_2xhighway"
+_PUBLISHED_MODEL = "elmo_2x4096_512_2048cnn_2xhighway"
+_ENDINGS = ("options.json", "weights.hdf5")
+
+
+def load_elmo_files(name: str, progress: Progress = LOGGED) -> ElmoFiles:
+    """`name` is `elmo` or a folder."""
+    return _files_in(_published_folder(progress) if name == "elmo" else Path(name), name)
+
+
+def _files_in(folder: Path, name: str) -> ElmoFiles:
+    digest, paths = hashlib.sha256(), []
+    for ending in _ENDINGS:
+        found = list(folder.glob(f"*{ending}"))
+        if len(found) != 1:
+            raise CodewordsError(
+                f"{folder} has {len(found)} files whose names end in {ending}. An ELMo folder needs exactly one."
+            )
+        with found[0].open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+        paths += found
+    return ElmoFiles(name, paths[0], paths[1], digest.hexdigest())
+
+
+def _published_folder(progress: Progress) -> Path:
+    from filelock import FileLock
+
+    folder = models_folder() / _PUBLISHED_MODEL
+    if not folder.is_dir():
+        models_folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(models_folder() / f"{_PUBLISHED_MODEL}.lock"):
+            if not folder.is_dir():
+                _fetch(folder, progress)
+    return folder
+
+
+def _fetch(folder: Path, progress: Progress) -> None:
+    progress.note(f"Downloading ELMo (374 MB) from AllenAI, once, into {folder}")
+    files = [f"{_PUBLISHED_MODEL}_{ending}" for ending in _ENDINGS]
+    failure = (
+        f"Cannot download ELMo from {PUBLISHED_URL}: {{}}. Check the connection and try again, "
+        f"or put {' and '.join(files)} in a folder and name it with --encoder."
+    )
+    with whole_folder(folder) as scratch:
+        try:
+            for file in files:
+                download(f"{PUBLISHED_URL}/{file}", scratch / file, "ELMo", progress)
+        except CodewordsError as error:
+            raise CodewordsError(failure.format(error)) from error
+        try:
+            # There is no checksum to compare with, so the files are kept only if they load and run.
+            ElmoEncoder(_files_in(scratch, "elmo"))
+        except CodewordsError as error:
+            raise CodewordsError(failure.format("the files that came are not a whole model")) from error
