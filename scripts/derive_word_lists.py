@@ -26,6 +26,8 @@ GENERIC_BY_USE = """
     fact fellow folk girl guy idea item kid kind lady life lot man matter nobody none nothing number one other part
     people piece place point ppl reason rest side somebody someone something sort stuff thing type way woman world
 """
+# Twitter's marks for a repeated, edited or passed-on post. A tagger takes them for nouns.
+POSTING_MARKS = ("rt", "mt", "cc")
 
 
 class Sense(NamedTuple):
@@ -98,7 +100,7 @@ def main() -> None:
     (DATA / "WORDNET-LICENSE").write_bytes((corpora / "wordnet" / "LICENSE").read_bytes())
     write_list("generic.txt", generic_nouns(senses))
     write_list("negative.txt", lines(corpora / "opinion_lexicon" / "negative-words.txt"))
-    write_list("function.txt", (word for word in STOP_WORDS if word.isascii()))
+    write_list("function.txt", [*filter(str.isascii, STOP_WORDS), *POSTING_MARKS])
 
 
 if __name__ == "__main__":
