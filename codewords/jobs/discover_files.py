@@ -81,10 +81,9 @@ def remember(
 ) -> None:
     """Keep the run record. The reports are already written, so a failure here is only a warning."""
     reports = [path.resolve() for path in outputs if path != STDOUT and path.suffix.lower() in REPORT_ENDINGS]
+    can_be_read_again = STDIN not in source and all(path.is_file() or path.is_dir() for path in source)
+    files = tuple(path.resolve() for path in source) if can_be_read_again else ()
     try:
-        files = [path.resolve() for path in source_files(source)]
-        if STDIN in source or not all(path.is_file() for path in files):
-            files = []
-        save_run(RunRecord(tuple(files), reading, discovery.run.terms, options, tuple(reports), discovery))
+        save_run(RunRecord(files, reading, discovery.run.terms, options, tuple(reports), discovery))
     except CodewordsError as error:
         progress.warn(f"{error} `detect` and `review` will need their files named.")

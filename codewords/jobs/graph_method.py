@@ -83,6 +83,9 @@ def graph_method(request: Request, options: GraphOptions) -> Discovery:
     ranking = rank_words(
         vocabulary, vectors, intensity=options.intensity, small_world=options.small_world, progress=progress
     )
+    notes += ranking.notes
+    for note in notes:
+        progress.note(note)
     candidates = add_evidence(
         ranking.candidates[: request.top],
         request.posts,
@@ -91,9 +94,6 @@ def graph_method(request: Request, options: GraphOptions) -> Discovery:
         exceptions=request.watchlist.exceptions,
         progress=progress,
     )
-    notes += ranking.notes
-    for note in notes:
-        progress.note(note)
     notes += [_why(word, vocabulary, ranking.candidates) for word in options.why]
     run = RunInfo("discover", options=_described(options), models=models, notes=tuple(notes))
     return Discovery(candidates, run, ranking.network)

@@ -20,7 +20,7 @@ RECORD = Path(".codewords") / "last-run.json"
 @dataclass(frozen=True)
 class RunRecord:
     files: tuple[Path, ...]
-    """Absolute paths. Empty if any posts came from standard input or a pipe, which cannot be read again."""
+    """Files and folders, absolute. Empty if any posts came from a pipe, which cannot be read again."""
     reading: ReadOptions
     seeds: tuple[str, ...]
     options: Mapping[str, str]
@@ -102,7 +102,7 @@ def _candidate_to_json(candidate: Candidate) -> dict[str, Any]:
 
 
 def _candidate_from_json(fields: Mapping[str, Any]) -> Candidate:
-    parsed = {
+    parsed: dict[str, Any] = {
         "first_seen": fields["first_seen"] and datetime.fromisoformat(fields["first_seen"]),
         "timeline": tuple((date.fromisoformat(day), posts) for day, posts in fields["timeline"]),
         "examples": tuple(Example(**example) for example in fields["examples"]),

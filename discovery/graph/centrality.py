@@ -27,7 +27,7 @@ def eigenvector_centrality(matrix: sparse.csr_array) -> Numbers:
         centrality[giant] = eigsh(inside, k=1, which="LA", v0=np.ones(len(giant)))[1][:, 0]
     elif len(giant) > 1:
         centrality[giant] = np.linalg.eigh(inside.toarray())[1][:, -1]
-    return np.round(np.abs(centrality), _DECIMALS)
+    return np.abs(centrality).round(_DECIMALS).astype(np.float64)
 
 
 def frequency_ranks(uses: Mapping[str, int]) -> dict[str, int]:
