@@ -1,5 +1,6 @@
 """What became of every record."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field
 from enum import Enum
@@ -13,6 +14,7 @@ _WARNINGS_KEPT = 20
 # About 15 MB of hashes. Past this many different texts the count of duplicates starts afresh, and is a lower bound.
 _TEXTS_REMEMBERED = 200_000
 _LANGUAGE_SAMPLE = 400
+_NUMBER_OR_LINK = re.compile(r"[\d.,:/ -]+|https?://\S+")
 
 
 class Unreadable(CodewordsError):
@@ -44,6 +46,7 @@ class Flaw(Enum):
     """What was wrong with a record that was still read."""
 
     ROUNDED_ID = "Ids that a spreadsheet rounded (such as 1.77E+18) were left empty: {}. Export ids as text."
+    DECIMAL_ID = "Ids that end in .0 were kept so, but a program may have added that: {}. Export ids as text."
     BAD_TIME = "Times that could not be read were left empty: {}. --time-field names another field."
     BAD_BYTES = "Lines that are not in the file's encoding may have wrong letters: {}. --encoding names another."
     EXTRA_CELLS = "Cells past the last column were read as part of the text: {}. Put such texts in quotes."
@@ -141,6 +144,8 @@ class Counts:
             warnings.append(f"{_count(bad, 'record')} could not be read. --strict stops at the first.")
         if self.skipped[Skip.NO_TEXT_FIELD] > self.read:
             warnings.append("Most records have no field that is known to hold text. --text-field names one.")
+        if 2 * sum(map(bool, map(_NUMBER_OR_LINK.fullmatch, self._sample))) > len(self._sample):
+            warnings.append("Most texts are only a number or a link. If that is the wrong field, give --text-field.")
         if mostly_not_english(self._sample):
             warnings.append(
                 "Most posts do not look English. The default models are English, and will judge them badly."

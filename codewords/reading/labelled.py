@@ -1,6 +1,5 @@
 """Labelled uses: any table with `text`, `word` and `label`, and optionally `start`."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
@@ -28,7 +27,6 @@ _COLUMNS = {"word": ("word", *TERM_NAMES), "label": ("label", "coded", "iscoded"
 _LABELS = dict.fromkeys(["1", "coded", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "regular", "false", "no", "n"], False
 )
-_ZERO_DECIMALS = re.compile(r"[.,]0*$")
 
 
 def read_labelled(source: Source, options: ReadOptions = DEFAULTS, counts: Counts | None = None) -> list[LabelledUse]:
@@ -73,14 +71,14 @@ def _labelled_use(raw: str, record: Record) -> LabelledUse | Skip:
     text, word = clean_text(raw), " ".join(unguarded(word).split())
     if not 0 < len(text) <= limits.POST_CHARACTERS:
         return Skip.LONG_POST if text else Skip.NO_TEXT
-    coded = _LABELS.get(_ZERO_DECIMALS.sub("", unicodedata.normalize("NFKC", label).casefold()))
+    coded = _LABELS.get(_plain(label))
     if coded is None:
         return Skip.NO_LABEL
     try:
         uses = _matcher(word).find(text)
     except CodewordsError:
         return Skip.NO_WORD
-    if not (start := _ZERO_DECIMALS.sub("", start)):
+    if not (start := _plain(start)):
         return LabelledUse(uses[0], coded) if uses else Skip.NO_WORD
     if not start.isdecimal() or len(start) > 9:
         return Skip.WRONG_START
@@ -91,6 +89,15 @@ def _labelled_use(raw: str, record: Record) -> LabelledUse | Skip:
     if text[at : at + len(word)].lower() == word.lower():
         return LabelledUse(Use(word, text, at, at + len(word)), coded)
     return Skip.WRONG_START
+
+
+def _plain(cell: str) -> str:
+    """`Coded.` gives `coded`; `1,0` and `1.0E+00` give `1`."""
+    cell = unicodedata.normalize("NFKC", cell).casefold().removesuffix(".")
+    try:
+        return as_text(float(cell.replace(",", ".")))
+    except ValueError:
+        return cell
 
 
 @lru_cache(maxsize=1024)

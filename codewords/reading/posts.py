@@ -150,6 +150,8 @@ class _Reading:
         if is_rounded(id):
             self.counts.flag(Flaw.ROUNDED_ID, source, line, row)
             return None
+        if id.endswith(".0") and id[:-2].isdecimal():
+            self.counts.flag(Flaw.DECIMAL_ID, source, line, row)
         return id or None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from codewords.reading.counts import Counts, Layout, Skip, Unreadable
-from codewords.reading.fields import Record, find_key, listed, lookup, squash
+from codewords.reading.fields import LIST_KEYS, Record, find_key, listed, lookup, squash
 from codewords.reading.files.tables import Table
 from codewords.reading.options import ReadOptions
 from codewords.reading.platforms.base import Found, Platform, Reader
@@ -90,6 +90,9 @@ class RecordReader:
         key_set = frozenset(keys)
         platform = next((platform for platform in self._platforms if platform.recognises(key_set)), None)
         given = self._options.text_field
+        # A path from the top of the file, such as `data.desc`, is met here by a record from inside `data`.
+        while given and (path := given.partition("."))[2] and path[0] in LIST_KEYS and path[0] not in keys:
+            given = path[2]
         if platform and (not given or squash(given) in map(squash, platform.text_fields) or not platform.text_fields):
             if platform.text_fields:
                 self._note(platform.name, f"text from {' or '.join(platform.text_fields)}", keys)
@@ -100,7 +103,8 @@ class RecordReader:
             if not self._layout.platforms:
                 raise
             return lambda _: Skip.BROKEN
-        if plain.holds_text:
+        # In JSON, `posts` or `comments` is mostly a list of records. In a table it is a column of texts.
+        if plain.text_field and (self._table.columns or plain.text_field not in LIST_KEYS):
             self._note("plain", plain.describe(), keys)
             if plain.unread:
                 self._counts.warn(

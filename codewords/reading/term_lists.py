@@ -55,10 +55,8 @@ def read_term_rows(path: Path) -> list[dict[str, str]]:
 
 
 def read_term_lines(path: Path) -> list[str]:
-    if path.suffix.lower() == ".xlsx":
-        return [row["term"] for row in read_term_rows(path)]
-    lines = walk(path, Wanted(frozenset()), ReadOptions(format="text"), Counts(), _records)
-    return [" ".join(unicodedata.normalize("NFC", clean_text(line)).split()) for line in lines]
+    """Only the terms of `read_term_rows`."""
+    return [row["term"] for row in read_term_rows(path)]
 
 
 def _records(table: Table) -> Iterator[Any]:

@@ -73,7 +73,7 @@ def _text_table(stream: Stream, wanted: Wanted, options: ReadOptions, counts: Co
         size += len(numbered[1]) if isinstance(numbered[1], str) else 0
         if size > 8 * CHUNK_BYTES:
             break
-    sample = [line if isinstance(line, str) else "\n" for _, line in first]
+    sample = [line[:CHUNK_BYTES] if isinstance(line, str) else "\n" for _, line in first]
     named_table = bool({format, ending} & {"csv", "tsv"}) or bool(options.text_field)
     dialect = None if format == "text" else sniff(sample, wanted, named_table=named_table)
     if dialect is None:

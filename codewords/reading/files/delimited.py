@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -62,13 +62,15 @@ def delimited_records(
     columns = dialect.columns
     width = len(columns)
     ends_in_text = bool(columns) and squash(columns[-1]) in TEXT_NAMES
+    padded = any(name.startswith(" ") for name in dialect.header.names[1:])
     for line, cells in islice(_rows(lines, dialect.separator, width), dialect.header.row + 1, None):
         if isinstance(cells, Skip):
             yield line, cells
         elif not any(map(str.strip, cells)) or (cells == dialect.header.names and width > 1):
             continue
         elif len(cells) <= width or not any(map(str.strip, cells[width:])):
-            yield line, dict(zip(columns, cells + [""] * (width - len(cells)), strict=False))
+            cells += [""] * (width - len(cells))
+            yield line, dict(zip(columns, map(str.strip, cells) if padded else cells, strict=False))
         elif ends_in_text:
             counts.flag(Flaw.EXTRA_CELLS, source, line)
             yield (
@@ -82,7 +84,6 @@ def delimited_records(
 def _rows(lines: Lines, separator: str, width: int | None) -> Iterator[tuple[int, list[str] | Skip]]:
     """Rows with their first line. A quote that is never closed costs its own row at most, not those after it."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_BYTES))
-    spaced_quote = re.compile(rf'{re.escape(separator)} +"')
     again: tuple[int, str | Skip] | None = None
     while (numbered := again or next(lines, None)) is not None:
         (number, line), again = numbered, None
@@ -93,24 +94,23 @@ def _rows(lines: Lines, separator: str, width: int | None) -> Iterator[tuple[int
         elif '"' not in line:
             yield number, line.rstrip("\r\n").split(separator)
         else:
-            taken: list[tuple[int, str | Skip]] = [numbered]
-            spaced = separator != "\t" and bool(spaced_quote.search(line))
-            reader = csv.reader(_more(taken, lines), delimiter=separator, strict=True)
-            try:
-                cells = next(reader)
-                if spaced and len(taken) == 1:
-                    cells = _respaced(line, cells, separator, width)
+            taken = [numbered]
+            cells = _parsed(_more(taken, lines), delimiter=separator, strict=True)
+            if cells is not None and len(taken) == 1:
+                yield number, _respaced(line, cells, separator, width)
+            elif cells is not None and not _are_tabbed_rows(taken, separator, width):
                 yield number, cells
-            except csv.Error:
-                if (
-                    len(taken) > 1
-                    and sum(len(text) for _, text in taken if isinstance(text, str)) > limits.RECORD_BYTES
-                ):
-                    yield number, Skip.LARGE_RECORD
-                    taken.pop(0)
+            else:
                 again = taken.pop() if len(taken) > 1 else None
                 for number, line in taken:
                     yield number, line if isinstance(line, Skip) else _lone_row(line, separator, width)
+
+
+def _are_tabbed_rows(taken: list[tuple[int, str | Skip]], separator: str, width: int | None) -> bool:
+    """Many programs write TSV without quoting, so that a quote in one post and one in a later post only seem a pair."""
+    if separator != "\t" or width is None or width < 3:
+        return False
+    return all(isinstance(line, str) and line.count("\t") == width - 1 for _, line in taken)
 
 
 def _more(taken: list[tuple[int, str | Skip]], lines: Lines) -> Iterator[str]:
@@ -125,8 +125,8 @@ def _more(taken: list[tuple[int, str | Skip]], lines: Lines) -> Iterator[str]:
 
 def _respaced(line: str, cells: list[str], separator: str, width: int | None) -> list[str]:
     """People type `1, "a, b"`, where by the standard the space makes the quotes part of the text."""
-    if any(cell.startswith(" ") and cell.lstrip().startswith('"') for cell in cells):
-        spaced = _parsed(line, delimiter=separator, skipinitialspace=True, strict=True)
+    if f'{separator} "' in line and any(cell.startswith(' "') for cell in cells):
+        spaced = _parsed([line], delimiter=separator, skipinitialspace=True, strict=True)
         if spaced and width in (None, len(spaced)):
             return spaced
     return cells
@@ -137,18 +137,18 @@ def _lone_row(line: str, separator: str, width: int | None) -> list[str] | Skip:
     literal = line.rstrip("\r\n").split(separator)
     if '"' not in line:
         return literal
-    tidied = re.sub(rf'" +(?={re.escape(separator)}|\s*$)', '"', line)
+    tidied = re.sub(rf'" ++(?={re.escape(separator)}|\s*$)', '"', line)
     readings = (
-        _parsed(line, delimiter=separator, escapechar="\\", strict=True),
-        _parsed(tidied, delimiter=separator, skipinitialspace=True, strict=True),
+        _parsed([line], delimiter=separator, escapechar="\\", strict=True),
+        _parsed([tidied], delimiter=separator, skipinitialspace=True, strict=True),
         literal,
     )
     return next((cells for cells in readings if cells and width in (None, len(cells))), Skip.BROKEN)
 
 
-def _parsed(line: str, **dialect: Any) -> list[str] | None:
+def _parsed(lines: Iterable[str], **dialect: Any) -> list[str] | None:
     try:
-        return next(csv.reader([line], **dialect), None)
+        return next(csv.reader(lines, **dialect), None)
     except csv.Error:
         return None
 

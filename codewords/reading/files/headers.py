@@ -12,6 +12,7 @@ _LONGEST_NAME = 100
 _KNOWN = TEXT_NAMES.union(
     ID_NAMES, AUTHOR_NAMES, TIME_NAMES, ["word", "label", "term", "decision", "title", "subreddit"]
 )
+_NOTE = re.compile(r"^# |^[\w ]{1,30}: ")
 _NUMBER_OR_DATE = re.compile(r"\d[\d\s.,:/+\-TZE]*")
 
 Rows = Sequence[Sequence[str]]
@@ -50,9 +51,9 @@ def find_header(rows: Rows, wanted: Wanted) -> Header | None:
             continue
         known = len(names & (_KNOWN | wanted.names))
         is_first = all(3 * width <= 2 * widths[index] for width in widths[:index])
-        after_gap = index > 0 and not widths[index - 1]
+        set_apart = index > 0 and (not widths[index - 1] or all(_NOTE.search("".join(row)) for row in rows[:index]))
         has_data = any(len(cell) > _LONGEST_NAME or is_number_or_date(cell) for cell in row)
-        if is_first or (not has_data and (after_gap or known > 1)):
+        if is_first or (not has_data and (set_apart or known > 1)):
             candidates.append(Header(index, row, known))
     if full := [header for header in candidates if 3 * widths[header.row] > 2 * usual]:
         # Above a table of two columns, a note such as "Comment: second try" is as wide as the header.

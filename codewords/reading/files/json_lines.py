@@ -35,10 +35,12 @@ def looks_like_json(head: bytes, *, named_json: bool) -> bool:
 def is_json_lines(head: bytes) -> bool:
     """Whether to read by lines, which is faster and goes on after a broken record, or as one document."""
     lines = _first_lines(head[_preamble_length(head) :])
-    if not lines or lines[0].lstrip().startswith(b"[") or lines[0].rstrip().endswith((b"{", b"[")):
+    if not lines or lines[0].lstrip().startswith(b"[") or lines[0].rstrip().endswith(b"["):
         return False
-    whole = sum(line.startswith((b"{", b'"')) and line.rstrip(b" ,\t").endswith((b"}", b'"')) for line in lines[1:])
-    return len(lines) == 1 or (lines[0].rstrip().endswith(b"}") or 2 * whole >= len(lines) - 1 > 0)
+    ends = b'""' if lines[0].startswith(b'"') else b"{}"
+    whole = [line[:1] + line.rstrip(b" ,\t")[-1:] == ends for line in lines]
+    # The first line may be the broken one, or so long that it is all there is to see.
+    return len(lines) == 1 or lines[0].rstrip().endswith(b"}") or 2 * sum(whole[1:]) >= len(lines) - 1
 
 
 def json_records(stream: Stream, counts: Counts, *, by_lines: bool) -> Iterator[tuple[int, Any]]:

@@ -37,7 +37,6 @@ class Plain:
         self._id, self._author, self._time = (find_key(keys, names) for names in (ID_NAMES, AUTHOR_NAMES, TIME_NAMES))
         self._clock = find_key(keys, ["time"]) if self._time and squash(self._time) == "date" else None
         self._lists = [key for key in keys if key in LIST_KEYS]
-        self.holds_text = bool(self._text) and self._text[0] not in LIST_KEYS
         self.unread = [] if text_field else [key for key in keys if squash(key) in _MORE_TEXT and key not in self._text]
         self.text_field = ",".join(self._text)
 

@@ -14,7 +14,7 @@ def _read_page(page: Record) -> Found:
     tweets = data if isinstance(data, list) else [data]
     is_twitter = some(page.keys(), "includes __twarc matching_rules") or first(page, "meta.result_count") is not None
     if not is_twitter:
-        return tweets
+        return tweets or Skip.NOTICE
     users = {user["id"]: user for user in first(page, "includes.users") or []}
     others = {tweet["id"]: tweet for tweet in [*tweets, *(first(page, "includes.tweets") or [])] if first(tweet, "id")}
 

@@ -16,8 +16,8 @@ _TIME = ("createTime", "create_time", "taken_at", "taken_at_timestamp", "ca", "c
 
 def _open(envelope: Record) -> Found:
     """The capture as 4CAT stores it. The envelope's `id` is a row number, and its times are those of collection."""
-    rest = without(envelope, "data")
-    return [{**envelope["data"], "source_platform": envelope["source_platform"], "__import_meta": rest}]
+    rest = without(envelope, "data", "id")
+    return [{**rest, **envelope["data"], "__import_meta": rest}]
 
 
 def _read(item: Record) -> Found:

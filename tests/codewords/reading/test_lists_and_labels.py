@@ -22,6 +22,7 @@ CELLS = [*TERMS[:-1], '"a, b"']
         ("terms.txt", "Term\tNote\n" + "".join(f"{term}\tseen\n" for term in TERMS)),
         ("terms.csv", "Term\n" + "\n".join(CELLS).replace("@", "'@")),
         ("terms.csv", "My list;;\n;;\n;Code word;\n" + "".join(f";{term};\n" for term in TERMS) + ";;\n"),
+        ("terms.csv", "# Exported: 2024-05-01\nSource: our team\nterm\n" + "\n".join(CELLS)),
         ("terms.json", TERMS),
         ("terms.json", [{"term": term} for term in TERMS]),
     ],
@@ -65,6 +66,7 @@ def test_labels_in_any_usual_spelling(write):
     labels = {
         "1": True,
         "1.0": True,
+        "1.0E+00": True,
         " Coded": True,
         "TRUE": True,
         "yes.": True,

@@ -54,7 +54,10 @@ DISCORD = {"id": "1", "timestamp": TIME, "isPinned": False, "author": {"name": "
 ONE = [("1", "a & b", "ivy", TIME)]
 
 LAYOUTS = {
-    "v1.1 search": ({"statuses": [tweet("1", "a &amp; b") | {"user": {"screen_name": "ivy"}}], "search_metadata": {}}, ONE),
+    "v1.1 search": (
+        {"statuses": [tweet("1", "a &amp; b") | {"user": {"screen_name": "ivy"}}], "search_metadata": {}},
+        ONE,
+    ),
     "v2 stream": ({"data": V2, "includes": {"users": [{"id": "7", "username": "ivy"}]}, "matching_rules": []}, ONE),
     "v2 page without users": ({"data": [V2], "meta": {"result_count": 1}}, [("1", "a & b", "7", TIME)]),
     "reddit thread": (
@@ -102,14 +105,21 @@ LAYOUTS = {
         [(f"at://did:x/p/{key}", text, "ivy", TIME) for key, text in enumerate("abc", 1)],
     ),
     "bluesky repost": (
-        {"feed": [{"post": view(1, "a"), "reason": {"by": {"handle": "ash"}, "uri": "at://r", "indexedAt": "2025-01-01"}}]},
+        {
+            "feed": [
+                {"post": view(1, "a"), "reason": {"by": {"handle": "ash"}, "uri": "at://r", "indexedAt": "2025-01-01"}}
+            ]
+        },
         [("at://r", "a", "ash", "2025-01-01T00:00:00Z")],
     ),
     "bluesky repository": (
         {"records": [{"uri": "at://did:x/p/1", "cid": "c", "value": view(1, "a")["record"]}]},
         [("at://did:x/p/1", "a", "did:x", TIME)],
     ),
-    "mastodon context": ({"ancestors": [status(1, "<p>a &amp; b</p>")], "descendants": [status("1", "a &amp; b")]}, ONE * 2),
+    "mastodon context": (
+        {"ancestors": [status(1, "<p>a &amp; b</p>")], "descendants": [status("1", "a &amp; b")]},
+        ONE * 2,
+    ),
     "mastodon search": ({"accounts": [{"id": "7", "note": "x"}], "statuses": [status("1", "a &amp; b")]}, ONE),
     "mastodon stream": ({"event": "update", "payload": json.dumps(status("1", "a &amp; b"))}, ONE),
     "mastodon outbox": (
@@ -123,16 +133,23 @@ LAYOUTS = {
         [("n", "cw\na\n\nb", "ivy@a.example", TIME)],
     ),
     "zeeschuimer instagram": (
-        captured("instagram.com", {"code": "1", "caption": {"text": "a & b"}, "user": {"username": "ivy"}, "taken_at": SECONDS}),
+        captured(
+            "instagram.com",
+            {"code": "1", "caption": {"text": "a & b"}, "user": {"username": "ivy"}, "taken_at": SECONDS},
+        ),
         ONE,
     ),
     "zeeschuimer tiktok comment": (
-        captured("tiktok-comments", {"cid": "1", "text": "a & b", "user": {"unique_id": "ivy"}, "create_time": SECONDS}),
+        captured(
+            "tiktok-comments", {"cid": "1", "text": "a & b", "user": {"unique_id": "ivy"}, "create_time": SECONDS}
+        ),
         ONE,
     ),
     "zeeschuimer truth social": (captured("truthsocial.com", status("1", "<p>a &amp; b</p>")), ONE),
     "zeeschuimer older x": (
-        captured("twitter.com", {"type": "adaptive", "legacy": tweet("1", "a &amp; b"), "user": {"screen_name": "ivy"}}),
+        captured(
+            "twitter.com", {"type": "adaptive", "legacy": tweet("1", "a &amp; b"), "user": {"screen_name": "ivy"}}
+        ),
         ONE,
     ),
     "twarc-csv with json cells": (
@@ -140,19 +157,33 @@ LAYOUTS = {
         ONE,
     ),
     "4cat reddit": (
-        f"id,thread_id,subject,body,author,timestamp,subreddit\n1,1,a &amp; b,[removed],ivy,{SECONDS},plots\n2,1,,[deleted],,,plots\n",
+        "id,thread_id,subject,body,author,timestamp,subreddit\n"
+        f"1,1,a &amp; b,[removed],ivy,{SECONDS},plots\n2,1,,[deleted],,,plots\n",
+        ONE,
+    ),
+    "4cat with spaces": (
+        f"id, thread_id, body, author, timestamp, is_retweet\n1, 1, RT @ash: a &amp; b, ivy, {SECONDS}, yes\n",
         ONE,
     ),
     "4cat 4chan": (f"id,thread_id,body,author,timestamp,board\n1,1,>>12 a & b,ivy,{SECONDS},out\n", ONE),
     "reddit table": (f"Id,Author,Created UTC,Subreddit,Body\n1,ivy,{SECONDS},plots,a &amp; b\n", ONE),
-    "plain page": ({"message": "ok", "results": [{"id": 1, "body": "a & b", "user": {"name": "ivy"}, "date": TIME}]}, ONE),
+    "plain page": (
+        {"message": "ok", "results": [{"id": 1, "body": "a & b", "user": {"name": "ivy"}, "date": TIME}]},
+        ONE,
+    ),
     "plain keyed by id": ({"x": {"post_id": 1, "text": "a & b", "author": "ivy", "time": TIME}}, ONE),
     "plain in an envelope": ({"_id": "1", "_source": {"text": "a & b", "author": "ivy", "time": TIME}}, ONE),
-    "plain replies": ({"text": "a", "replies": [{"text": "b"}], "hashtags": [{"text": "c"}]}, [(None, t, None, None) for t in "ab"]),
+    "plain replies": (
+        {"text": "a", "replies": [{"text": "b"}], "hashtags": [{"text": "c"}]},
+        [(None, t, None, None) for t in "ab"],
+    ),
     "plain strings": (["a", "b"], [(None, text, None, None) for text in "ab"]),
-    "pandas columns": ({"id": {"0": 1}, "text": {"0": "a & b"}, "author": {"0": "ivy"}, "time": {"0": SECONDS * 1000}}, ONE),
+    "pandas columns": (
+        {"id": {"0": 1}, "text": {"0": "a & b"}, "author": {"0": "ivy"}, "time": {"0": SECONDS * 1000}},
+        ONE,
+    ),
     "pandas split": ({"columns": ["id", "text", "author", "time"], "data": [[1, "a & b", "ivy", TIME]]}, ONE),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -220,3 +251,12 @@ def test_a_record_of_the_wrong_shape_costs_only_itself(texts, write, counts):
 def test_a_platforms_other_fields_can_be_kept_and_filtered_on(name, field, value, samples):
     posts = list(read_posts(samples / name, ReadOptions(where={field: value.upper()}, keep=[field])))
     assert {post.fields[field] for post in posts} == {value}
+
+
+@pytest.mark.parametrize("field", ["music.title", "data.music.title"])
+def test_a_text_field_overrides_the_platforms(field, texts, samples):
+    assert texts(samples / "zeeschuimer_tiktok.ndjson", text_field=field) == ["original sound"] * 4
+
+
+def test_naming_the_platforms_own_text_field_changes_nothing(read, samples):
+    assert read(samples / "reddit_comments.zst", text_field="body") == read(samples / "reddit_comments.zst")

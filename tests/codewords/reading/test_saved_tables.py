@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
+from codewords.reading import read_posts
 from codewords.reading.counts import Flaw, Skip
 from lexicons.errors import CodewordsError
 
@@ -121,6 +122,9 @@ def test_what_is_not_a_time_is_left_empty_and_flagged(time, read, write, counts)
         ('id\ttext\n1\t"Weeds" first\n2\tb\n', ['"Weeds" first', "b"]),
         ('id, text, lang\n1, "a, b", en\n', ["a, b"]),
         ('id,text,lang\n1,"say \\"hi\\", ok",en\n', ['say "hi", ok']),
+        ('id\ttext\tlang\n1\t"Weeds\ten\n2\tsix inches, 6"\ten\n', ['"Weeds', 'six inches, 6"']),
+        ("Comments\na\n", ["a"]),
+        ('{"id": 1, "user": {\n{"text": "a"}\n{"text": "b"}\n', ["a", "b"]),
         ("id,text\n1,typed, without quotes\n", ["typed, without quotes"]),
         ('text\n"a, b"\nc, d\n', ["a, b", "c, d"]),
         ("id,text\n1,a\nid,text\n2,b\n", ["a", "b"]),
@@ -161,6 +165,11 @@ def test_a_second_field_of_text_is_pointed_out(texts, write, counts):
     assert "--text-field title,body" in counts.warnings()[0]
 
 
+def test_a_column_of_numbers_taken_for_text_is_pointed_out(texts, write, counts):
+    texts(write("headline,comments\na,12\nb,7\n"))
+    assert "--text-field" in counts.warnings()[0]
+
+
 def test_flags_name_the_other_columns(read, write):
     path = write("text,id,ref,who,when\na,1,x9,ivy,2024-03-02\n")
     posts = read(path, id_field="Ref", author_field="who", time_field="when")
@@ -192,7 +201,5 @@ def test_frames_and_parquet(read, tmp_path):
 
 
 def test_times_are_plain_utc_datetimes():
-    from codewords.reading import read_posts
-
     [post] = read_posts(pd.DataFrame({"text": ["a"], "time": [pd.Timestamp("2024-03-02 06:05:00.5")]}))
     assert (type(post.time), post.time) == (datetime, datetime(2024, 3, 2, 6, 5, tzinfo=UTC))
