@@ -53,6 +53,7 @@ def open_sample(
 
     Without `words`: the report's terms, else the watched terms, else the last run's candidates.
     """
+    inputs: tuple[str, ...]
     if report and is_detection_report(report):
         path, inputs = watchlist or WATCHLIST, (str(report),)
         found = dict.fromkeys(use.term for use, _ in detected_uses(report))

@@ -126,7 +126,7 @@ def _write(watchlist: Watchlist, path: Path) -> None:
 
 def _mark_to_json(mark: Mark) -> dict[str, object]:
     fields = {"label": "coded" if mark.coded else "regular", "text": mark.text, "start": mark.start, "end": mark.end}
-    return fields if mark.id is None else fields | {"id": mark.id}
+    return {**fields} if mark.id is None else {**fields, "id": mark.id}
 
 
 def _mark_from_json(fields: object, term: str) -> Mark:

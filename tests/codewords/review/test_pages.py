@@ -118,6 +118,17 @@ def test_detections_are_counted_by_word_and_day_and_listed_by_score(visit, tmp_p
     assert report.evaluate("window.hacked") is None
 
 
+def test_a_long_post_is_folded_around_the_word(visit, tmp_path):
+    text = "opening " + "🙂" * 300 + " kite " + "and " * 75 + "ending"
+    with detection_page(tmp_path / "uses.html", RunInfo("detect")) as add:
+        add(Detection(Post(text), "kite", 309, 313, 0.9, "coded", "general"))
+    tab = visit((tmp_path / "uses.html").as_uri())
+    tab.keyboard.press("p")
+    assert (tab.inner_text("mark"), "ending" in tab.inner_text(".post")) == ("kite", False)
+    tab.keyboard.press("f")
+    expect(tab.locator(".post .text")).to_have_text(text)
+
+
 def test_empty_reports_say_so(visit, discovery, tmp_path):
     with detection_page(tmp_path / "uses.html", RunInfo("detect")):
         pass

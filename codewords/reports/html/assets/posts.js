@@ -1,7 +1,10 @@
 // The selected term's posts. None is put on the page until the reader asks.
 
 const POSTS_AT_A_TIME = 50;
+// About two lines on either side of the word, which settles most uses. The rest is one key away.
+const FIRST_CONTEXT = 150;
 const posts = {
+  unfolded: new Set(),
   shown: false,
   current: 0,
   limit: POSTS_AT_A_TIME,
@@ -39,11 +42,18 @@ function postElement(post, place) {
   const part = (from, to) => points.slice(from, to).join("");
   const word = post.end > post.start && html("mark", {}, part(post.start, post.end));
   const about = html("span", { class: "about" }, posts.about(post).filter(present).join(" · "));
+  const folded = !posts.unfolded.has(post) && points.length > 2.5 * FIRST_CONTEXT;
+  const [first, last] = folded
+    ? [Math.max(0, post.start - FIRST_CONTEXT), post.end + FIRST_CONTEXT]
+    : [0, points.length];
+  const text = [first > 0 && "…", part(first, post.start), word, part(post.end, last), last < points.length && "…"];
+  const more =
+    folded && html("button", { onclick: () => unfold(place) }, "more ", html("kbd", { "aria-hidden": "true" }, "F"));
   const element = html(
     "div",
     { class: "post", tabindex: -1 },
-    html("p", { class: "text" }, part(0, post.start), word, part(post.end)),
-    html("div", { class: "bar" }, about, posts.controls(post)),
+    html("p", { class: folded ? "text" : "text unfolded" }, text),
+    html("div", { class: "bar" }, about, more, posts.controls(post)),
   );
   element.addEventListener("focusin", () => setCurrentPost(place));
   return element;
@@ -67,6 +77,12 @@ function focusPost(place) {
   element.scrollIntoView({ block: "nearest" });
 }
 
+function unfold(place) {
+  posts.unfolded.add(selectedPosts()[place]);
+  drawPosts();
+  focusPost(place);
+}
+
 function revealPosts(shown) {
   posts.shown = shown;
   drawPosts();
@@ -78,5 +94,6 @@ function revealPosts(shown) {
 byId("reveal").onclick = () => revealPosts(!posts.shown);
 byId("reveal-always").onchange = (event) => revealPosts(event.target.checked);
 keys.p = (event) => byId(event.shiftKey ? "reveal-always" : "reveal").click();
+keys.f = () => unfold(posts.current);
 keys.ArrowRight = () => focusPost(posts.current + 1);
 keys.ArrowLeft = () => focusPost(posts.current - 1);
