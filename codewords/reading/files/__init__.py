@@ -75,7 +75,7 @@ def _text_table(stream: Stream, wanted: Wanted, options: ReadOptions, counts: Co
             break
     sample = [line[:CHUNK_BYTES] if isinstance(line, str) else "\n" for _, line in first]
     named_table = bool({format, ending} & {"csv", "tsv"}) or bool(options.text_field)
-    dialect = None if format == "text" else sniff(sample, wanted, named_table=named_table)
+    dialect = None if format == "text" else sniff(sample, wanted, named_table=named_table, tabs=format == "tsv")
     if dialect is None:
         if format is None and "json" in ending and head.strip():
             raise Unreadable(f"{stream.name} is not JSON. If it holds one post a line, give --format text.")

@@ -31,10 +31,10 @@ class Dialect:
         return column_keys(self.header.names)
 
 
-def sniff(lines: list[str], wanted: Wanted, *, named_table: bool) -> Dialect | None:
+def sniff(lines: list[str], wanted: Wanted, *, named_table: bool, tabs: bool = False) -> Dialect | None:
     """How the first lines are laid out, or None if they are not a table but one text a line."""
     declared = _SEPARATOR_LINE.fullmatch(lines[0]) if lines else None
-    separators = [declared[1]] if declared else [*SEPARATORS]
+    separators = [declared[1]] if declared else ["\t"] if tabs else [*SEPARATORS]
     samples = {separator: _sample(lines, separator) for separator in separators}
     headed = [
         Dialect(separator, header)

@@ -44,7 +44,7 @@ PLATFORMS = (
         lambda keys: (
             every(keys, "id type")
             and (
-                some(keys, "date_unixtime text_entities")
+                some(keys, "date_unixtime text_entities chat_type")
                 or (every(keys, "date text") and some(keys, "from_id actor_id"))
             )
         ),

@@ -138,6 +138,12 @@ def test_typed_text(content, expected, texts, write):
     assert texts(write(content)) == expected
 
 
+def test_the_format_flag_overrides_the_guess(texts, write):
+    assert texts(write("id,text\n1,a\n"), format="text") == ["id,text", "1,a"]
+    assert texts(write("a, b\nc, d\n"), format="tsv") == ["a, b", "c, d"]
+    assert texts(write('"a"\n"b"\n'), format="jsonl") == ["a", "b"]
+
+
 def test_a_row_that_does_not_fit_is_counted_not_shifted(read, write, counts):
     assert read(write("text,id\na, b,1\nc,2\n")) == [("2", "c", None, None)]
     assert counts.skipped == {Skip.RAGGED: 1}
