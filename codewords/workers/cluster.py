@@ -33,13 +33,23 @@ def open_cluster(workers: int | None, scheduler: str | None, progress: Progress)
     with ExitStack() as stack:
         address = scheduler if scheduler is not None else stack.enter_context(_local_cluster(workers))
         try:
-            client = stack.enter_context(Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
+            client = stack.enter_context(_Client(address, timeout=_CONNECT_SECONDS, set_as_default=False))
         except (OSError, ValueError, TypeError, RuntimeError) as error:
             raise CodewordsError(
                 f"Cannot join a Dask scheduler at {scheduler}: {error}\nCheck the address, as in tcp://HOST:8786, "
                 "and that the scheduler runs. For tls://, set the certificates in Dask's configuration."
             ) from error
         yield Cluster(client, stack, progress, is_local=scheduler is None)
+
+
+class _Client(Client):  # type: ignore[misc]
+    def start(self, **options: Any) -> None:
+        try:
+            super().start(**options)
+        except BaseException:
+            # Left open, a client that failed to connect holds up Python's exit and then prints a traceback.
+            self.close()
+            raise
 
 
 def _local_cluster(workers: int | None) -> Any:

@@ -119,6 +119,16 @@ def test_a_scheduler_that_does_not_answer(monkeypatch):
                 pass
 
 
+def test_a_failed_connection_ends_the_command_with_one_message(example_posts, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        flags = ["--word", "bing", "--scheduler", f"tls://127.0.0.1:{deaf.getsockname()[1]}"]
+        command = [sys.executable, "-m", "codewords", "detect", example_posts, *flags]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "Cannot join" in done.stderr and "Traceback" not in done.stderr
+
+
 def test_a_missing_extra_names_its_install_command(monkeypatch):
     monkeypatch.setattr("codewords.workers.find_spec", lambda name: None)
     with pytest.raises(CodewordsError, match="pip install"), open_workers(workers=2):
