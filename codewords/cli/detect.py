@@ -1,5 +1,6 @@
 """`codewords detect`."""
 
+import gc
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 _DEFAULT_REPORT = Path("detections.csv")
 # Enough for every spelling of a word; only a wildcard has more, and the report holds those.
 _NAMES_SHOWN = 30
+# More than the posts held at once. At Python's default the collector walks through them all, for a tenth of a scan.
+_OBJECTS_BEFORE_COLLECTING = 50_000
 _path = click.Path(path_type=Path, allow_dash=True, readable=False)
 
 
@@ -70,9 +73,11 @@ def command(
         raise click.UsageError("--resume keeps its journal beside a report file. Name one with -o.")
     if not all(word.strip() for word in words):
         raise click.BadParameter("a word cannot be empty.", param_hint="--word")
-    terms = [*words, *word_files, *([watchlist] if watchlist else [])] or [_default_watchlist(progress)]
+    terms: list[str | Path] = [*words, *word_files, *([watchlist] if watchlist else [])]
+    terms = terms or [_default_watchlist(progress)]
     source, reading = _choose_input(files, reading, progress)
     options = JudgingOptions(**{name: value for name, value in judging.items() if value is not None})
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     with post_meter() as advance:
         summary = write_detections(
             source, terms, reports, options=options, reading=reading, resume=resume, progress=progress, advance=advance

@@ -20,7 +20,7 @@ Judge = Callable[[Iterable[list[Use]]], Iterator[Judged]]
 
 # Each row repeats its post, so a post of one emoji 10,000 times over would fill a report and hold up the model.
 MOST_USES_OF_A_TERM = 200
-# About a second of one core's work: enough to sort by length, little to lose to an interruption.
+# Seconds of one core's work: enough to sort by length, little to lose to an interruption.
 _USES_A_BATCH = 256
 # Where few uses are new, a batch also ends after this much text, so that little waits in memory and progress shows.
 _CHARACTERS_A_BATCH = 2_000_000

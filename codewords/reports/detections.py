@@ -13,7 +13,7 @@ from codewords.reports.tables import table_writer
 USE_COLUMNS = ("source", "row", "id", "word", "start", "end", "score", "verdict", "layer", "text")
 POST_COLUMNS = ("source", "row", "id", "terms", "coded_terms", "uses", "coded_uses", "score", "verdict", "text")
 # A wildcard can match without end, and the summary must not grow with the corpus.
-_MOST_FORMS = 1000
+_MOST_FORMS, _LONGEST_FORM = 1000, 80
 
 
 @contextmanager
@@ -79,7 +79,7 @@ class Summary:
             tally = self.words[detection.word]
             tally.uses += 1
             tally.coded += detection.verdict == "coded"
-            form = _visible(detection.post.text[detection.start : detection.end].lower())
+            form = _visible(detection.post.text[detection.start : detection.end][:_LONGEST_FORM].lower())
             if form in tally.forms or len(tally.forms) < _MOST_FORMS:
                 tally.forms[form] += 1
 
