@@ -24,7 +24,7 @@ GENERIC_FROM_TAG_COUNT = 10
 GENERIC_BY_USE = """
     amount anybody anyone anything area bit boy bunch case child couple dude end everybody everyone everything example
     fact fellow folk girl guy idea item kid kind lady life lot man matter nobody none nothing number one other part
-    people piece place point ppl reason rest side somebody someone something sort stuff thing type way woman world
+    people piece place point ppl reason rest side somebody someone something sort stuff thing time type way woman world
 """
 # Twitter's marks for a repeated, edited or passed-on post. A tagger takes them for nouns.
 POSTING_MARKS = ("rt", "mt", "cc")

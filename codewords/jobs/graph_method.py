@@ -20,8 +20,10 @@ from lexicons.types import Use
 MOST_JUDGED_POSTS = 1500
 # A long post can use a seed dozens of times, nearly always in one sense.
 JUDGED_USES_A_POST = 2
-# Fewer posts make no network worth ranking, and suggest that the model does not know this domain.
+# Fewer posts make no network worth ranking.
 FEWEST_CODED_POSTS = 20
+# False alarms alone can make a smaller share, as they do in a domain that the detector does not know.
+SMALLEST_CODED_SHARE = 0.05
 # About a minute of tagging on one core.
 MOST_TAGGED_CHARACTERS = 1_500_000
 # Words this far from the seed say nothing about it, and one book must not use up the tagging.
@@ -123,7 +125,7 @@ def _coded_posts(
     coded |= {use.text for use, score in zip(judged, scores, strict=True) if score >= threshold}
 
     found = f"A seed is coded in {len(coded):,} of {considered:,} distinct posts, by the detector."
-    if len(coded) < min(FEWEST_CODED_POSTS, len(posts)):
+    if len(coded) < min(FEWEST_CODED_POSTS, len(posts)) or len(coded) < SMALLEST_CODED_SHARE * considered:
         request.progress.warn(f"{found} That is too few, so the graph is built from all the seeds' posts.")
         return posts
     notes.append(f"{found} The graph is built from those; --all-seed-posts would use them all.")

@@ -3,6 +3,7 @@
 import csv
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import networkx as nx
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from codewords.jobs import graph_method
 from codewords.jobs.discover import discover
 from codewords.jobs.graph_method import GraphOptions
+from codewords.jobs.request import Request
 from codewords.storage.run_record import last_run
 from lexicons.errors import CodewordsError
 from lexicons.watchlist import Entry, Watchlist
@@ -80,6 +82,16 @@ def test_too_few_coded_posts_fall_back_to_all_with_a_warning(graph):
     assert "too few" in graph("--seed", "skype", "calls.txt").stderr
     assert {"laptop", "webcam"} <= set(terms())
     assert any("too few" in note for note in last_run().discovery.run.notes)
+
+
+@pytest.mark.parametrize(("regular", "falls_back"), [(100, False), (600, True)])
+def test_a_share_of_coded_posts_that_false_alarms_could_make_falls_back(monkeypatch, regular, falls_back):
+    def judge(uses, **options):
+        return [SimpleNamespace(score=float(use.form == "kettles")) for use in uses]
+
+    monkeypatch.setattr(Request, "detector", SimpleNamespace(identity="by plural", judge=judge))
+    posts = [f"{n} kettles and the spoons" for n in range(25)] + [f"{n} kettle and a cup" for n in range(regular)]
+    assert ("cup" in discover(posts, "kettle", method="graph").network.centrality) == falls_back
 
 
 def test_excluded_words_links_and_handles_are_not_listed(graph):
