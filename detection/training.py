@@ -27,6 +27,8 @@ _ROWS_A_CLASS = 64
 _ROWS_A_CLASS_AND_WORD = 8
 _STEPS_A_CHECK = 10
 _CHECKS_WITHOUT_GAIN = 6
+# On rows that split cleanly the loss creeps towards 0 for ever, and no verdict changes.
+_SMALLEST_GAIN = 0.005
 # A specific layer with fewer held-out uses than this keeps the general layer's calibration.
 _FEWEST_CALIBRATION_ROWS = 4
 
@@ -112,7 +114,7 @@ def _descend(network: "_Network", train: "_Rows", check: "_Rows", progress: Prog
         optimiser.step()
         if step % _STEPS_A_CHECK == 0:
             loss, waited = network.validation_loss(check), waited + 1
-            if loss < best_loss:
+            if loss < best_loss - _SMALLEST_GAIN:
                 best_loss, best, waited = loss, copy.deepcopy(network.state_dict()), 0
             if waited == _CHECKS_WITHOUT_GAIN:
                 break

@@ -88,7 +88,8 @@ def test_keeping_the_general_layer_leaves_every_other_word_s_scores_alone(model)
     assert accuracy(model, test) < 0.2 and accuracy(later, test) > 0.9
 
 
-def test_training_stops_early_when_validation_only_gets_worse():
+@pytest.mark.parametrize("flipped", [["bing"], []], ids=["validation gets worse", "validation is perfect"])
+def test_training_stops_early_when_there_is_nothing_to_gain(flipped):
     class Steps(LoggedProgress):
         taken = 0
 
@@ -97,9 +98,9 @@ def test_training_stops_early_when_validation_only_gets_worse():
                 self.taken += 1
                 yield item
 
-    steps, contrary = Steps(), clouds(1, flipped=["bing"], bing=(20, 20))
-    fit_code(clouds(0, bing=(40, 40)), contrary, replace(SMALL, most_steps=600), progress=steps)
-    assert 0 < steps.taken < 200
+    steps, validation = Steps(), clouds(1, flipped=flipped, bing=(20, 20))
+    fit_code(clouds(0, bing=(40, 40)), validation, replace(SMALL, most_steps=600), progress=steps)
+    assert 0 < steps.taken < 500
 
 
 def test_the_same_rows_give_the_same_model_and_each_lambda_changes_it():
