@@ -14,8 +14,6 @@ if TYPE_CHECKING:
 
 # The commonest; -o writes them all.
 _WORDS_SHOWN = 30
-# On two lines, so that the table fits 80 columns.
-_CELL = "{:.2f}\n{:.2f}-{:.2f}"
 _path = click.Path(path_type=Path, allow_dash=True, readable=False)
 _share = click.FloatRange(0, 1)
 
@@ -61,11 +59,7 @@ def _show(evaluation: "Evaluation", wanted: float | None) -> None:
     words = sorted(evaluation.words.items(), key=lambda item: -item[1].rows)
     groups = [("all", overall), *evaluation.number.items(), *evaluation.training.items()]
     groups += [(f'"{word}"', figures) for word, figures in words[:_WORDS_SHOWN]]
-    names = ("precision", "recall", "f1", "auc")
-    show_table(
-        ("uses", "rows", "coded", "precision", "recall", "F1", "AUC", "floor"),
-        [(name, one.rows, one.coded, *(_ranged(one, n, _CELL) for n in names), one.floor_f1) for name, one in groups],
-    )
+    show_table(("uses", "coded", "precision", "recall", "F1", "AUC", "floor"), [_cells(*group) for group in groups])
     if len(words) > _WORDS_SHOWN:
         say(f"{len(words) - _WORDS_SHOWN:,} rarer words are not shown; -o FILE writes them all.")
     say(f'Threshold {overall.threshold:g}. Ranges are 95% intervals. The floor is the F1 of always saying "coded".')
@@ -78,8 +72,15 @@ def _show(evaluation: "Evaluation", wanted: float | None) -> None:
         say(f"For precision {wanted:g}, {share}: {answer}.")
 
 
-def _ranged(figures: "Figures", name: str, layout: str = "{:.2f} ({:.2f}-{:.2f})") -> str:
+def _cells(group: str, figures: "Figures") -> list[object]:
+    """Each on two lines, so that the table fits 80 columns."""
+    ranges = (_ranged(figures, name).replace(" (", "\n").rstrip(")") for name in ("precision", "recall", "f1", "auc"))
+    return [group, f"{figures.coded:,}\nof {figures.rows:,}", *ranges, figures.floor_f1]
+
+
+def _ranged(figures: "Figures", name: str) -> str:
     value, interval = getattr(figures, name), figures.intervals.get(name)
     if value is None:
         return "n/a"
-    return layout.format(value, *interval) if interval else f"{value:.2f}"
+    ends = "-".join(f"{end:.2f}".removeprefix("0") for end in interval or ())
+    return f"{value:.2f} ({ends})" if ends else f"{value:.2f}"
