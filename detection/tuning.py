@@ -44,19 +44,24 @@ def tune_adapters(
     validation: Sequence[LabelledUse],
     *,
     epochs: int,
+    learning_rates: tuple[float, float] = (_LEARNING_RATE, 0),
     progress: Progress = LOGGED,
     after_epoch: Callable[[Weights], None] | None = None,
 ) -> Weights:
-    """Leave in `encoder`, and return, the adapters of the epoch with the best validation AUC."""
+    """Leave in `encoder`, and return, the adapters of the epoch with the best validation AUC.
+
+    The learning rate warms up to the first of `learning_rates`, and falls to the second.
+    """
     shuffler = random.Random(0)
     torch.manual_seed(0)
     passes, held_out = _passes(encoder, training), _passes(encoder, validation)
     head = nn.Linear(encoder.dimension, 1).to(encoder.device)
     weights = [*encoder.trainable().values(), *head.parameters()]
-    optimiser = torch.optim.AdamW(weights, lr=_LEARNING_RATE, betas=(0.9, 0.98))
+    peak, last = learning_rates
+    optimiser = torch.optim.AdamW(weights, lr=peak, betas=(0.9, 0.98))
     steps = epochs * math.ceil(len(passes) / _WINDOWS_A_STEP)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP_SHARE * steps + 1), 1 - step / steps)
+        optimiser, lambda step: min((step + 1) / (_WARM_UP_SHARE * steps + 1), 1 - (1 - last / peak) * step / steps)
     )
     coded = sum(row.coded for row in training)
     balance = torch.tensor((len(training) - coded) / coded, device=encoder.device)

@@ -37,6 +37,11 @@ def generic_words() -> frozenset[str]:
     return _word_list("generic.txt")
 
 
+def interjections() -> frozenset[str]:
+    """Exclamations and chat shorthand, which stand anywhere in a post and so look like names."""
+    return _word_list("interjections.txt")
+
+
 @cache
 def dictionary() -> Mapping[str, Entry]:
     """Every WordNet lemma. Phrases are written with spaces."""

@@ -1,14 +1,20 @@
 """`codewords discover`"""
 
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 
 import click
 
 from codewords.cli.options import input_files, reading_options
+from codewords.cli.worker_options import device_option, worker_options
 from codewords.reading.options import ReadOptions
 
 DEFAULT_REPORT = Path("candidates.csv")
+_OWN_FLAGS = {
+    "context": ("reference", "since", "corpus_only", "workers", "scheduler"),
+    "graph": ("exclude", "why", "vectors", "all_seed_posts", "intensity", "small_world"),
+}
 _PATH = click.Path(path_type=Path, allow_dash=True)
 
 
@@ -16,7 +22,7 @@ _PATH = click.Path(path_type=Path, allow_dash=True)
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=_PATH)
 @click.option("--seed", "seeds", multiple=True, metavar="WORD", help="A known code word. Repeat for more.")
 @click.option("--seeds", "seed_files", multiple=True, type=_PATH, help="A list of seeds, a report or a watchlist.")
-@click.option("--method", type=click.Choice(["graph"]), default="graph", show_default=True)
+@click.option("--method", type=click.Choice(["context", "graph"]), default="context", show_default=True)
 @click.option("--top", type=click.IntRange(min=1), default=100, show_default=True, help="How many candidates to list.")
 @click.option(
     "-o",
@@ -30,7 +36,16 @@ _PATH = click.Path(path_type=Path, allow_dash=True)
 @click.option("--watchlist", type=_PATH, default="watchlist.json", show_default=True, help="Where decisions are kept.")
 @click.option("--glossary", type=_PATH, help="Mark the candidates that this table of known terms documents.")
 @click.option("--model", type=_PATH, metavar="DIR", help="A trained detector.  [default: the shipped one]")
-@click.option("--device", type=click.Choice(["cpu", "cuda", "mps", "auto"]), default="cpu", show_default=True)
+@device_option
+@worker_options
+@click.option("--reference", multiple=True, type=_PATH, help="Context: posts to compare against.  [default: English]")
+@click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d", "%Y-%m-%dT%H:%M:%S", "%Y-%m"]),
+    metavar="DATE",
+    help="Context: rank what is new or newly shifted from this day (UTC) on, as in 2024-03-01.",
+)
+@click.option("--corpus-only", is_flag=True, help="Context: leave the detector out. Faster, but it reads less well.")
 @click.option("--exclude", multiple=True, metavar="WORD|FILE", help="Graph: leave out this word, or this file's words.")
 @click.option("--why", multiple=True, metavar="WORD", help="Graph: say why this word was dropped or kept.")
 @click.option("--vectors", type=_PATH, help="Graph: a word2vec, GloVe or fastText file.  [default: spaCy's vectors]")
@@ -53,6 +68,11 @@ def command(
     glossary: Path | None,
     model: Path | None,
     device: str,
+    workers: int | None,
+    scheduler: str | None,
+    reference: Sequence[Path],
+    since: datetime | None,
+    corpus_only: bool,
     exclude: Sequence[str],
     why: Sequence[str],
     vectors: Path | None,
@@ -64,13 +84,15 @@ def command(
     """Rank the words in FILE that may be code words like the seeds, with the evidence for each.
 
     FILE is an export of posts or a folder of them; without it, standard input is read. Terms accepted in the
-    watchlist are seeds too, and decided terms are not listed again.
+    watchlist are seeds too, and decided terms are not listed again. With no seed, words rank by how far their use
+    here departs from their ordinary use.
 
     \b
     codewords discover --seed skype examples/tweets.jsonl
     """
     from codewords.cli.console import TerminalProgress
     from codewords.cli.discover_summary import show_discovery
+    from codewords.jobs.context_options import ContextOptions
     from codewords.jobs.discover import discover
     from codewords.jobs.discover_files import check_outputs, excluded_words, remember, starting_point, write_outputs
     from codewords.jobs.graph_method import GraphOptions
@@ -81,7 +103,8 @@ def command(
     if not all(seed.strip() for seed in seeds):
         raise click.UsageError("--seed needs a word or a phrase.")
     outputs = list(dict.fromkeys(outputs or [DEFAULT_REPORT]))
-    check_outputs(outputs, source)
+    _refuse_other_methods_flags(method, outputs)
+    check_outputs(outputs, [*source, *reference])
     progress = TerminalProgress()
     listed, decisions = starting_point(seed_files, [*outputs, DEFAULT_REPORT], watchlist, progress)
     if method == "graph" and not (seeds or listed or decisions.seeds):
@@ -95,6 +118,7 @@ def command(
         intensity=intensity,
         small_world=small_world,
     )
+    context = ContextOptions(reference=list(reference) or None, since=since, corpus_only=corpus_only)
     discovery = discover(
         source,
         [*seeds, *listed],
@@ -104,7 +128,10 @@ def command(
         device=device,
         watchlist=decisions,
         glossary=glossary,
-        graph=graph,
+        context=context if method == "context" else None,
+        graph=graph if method == "graph" else None,
+        workers=workers,
+        scheduler=scheduler,
         reading=reading,
         progress=progress,
     )
@@ -114,3 +141,15 @@ def command(
     options |= {"method": method, "top": str(top), "device": device}
     remember(discovery, source, reading, options, outputs, progress)
     show_discovery(discovery, outputs, progress)
+
+
+def _refuse_other_methods_flags(method: str, outputs: Sequence[Path]) -> None:
+    from codewords.reports.network_files import NETWORK_ENDINGS
+
+    invocation = click.get_current_context()
+    for owner, names in _OWN_FLAGS.items():
+        for name in names:
+            if owner != method and invocation.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+                raise click.UsageError(f"--{name.replace('_', '-')} belongs to --method {owner}.")
+    if method != "graph" and any(path.suffix.lower() in NETWORK_ENDINGS for path in outputs):
+        raise click.UsageError("Only --method graph makes a network to export.")

@@ -17,13 +17,13 @@ _SHOWN_WORDS = 30
 
 _COLUMNS: dict[str, Callable[[Candidate], object]] = {
     "term": lambda each: each.term,
-    "score": lambda each: f"{each.score:.3f}",
-    "coded share": lambda each: each.coded_share,
+    "coded": lambda each: each.coded_share,
     "posts": lambda each: each.posts,
     "authors": lambda each: each.authors,
-    "baseline rank": lambda each: each.baseline_rank,
+    "baseline rank": lambda each: None if each.kind else each.baseline_rank,
+    "centrality": lambda each: None if each.centrality is None else f"{each.centrality:.3f}",
     "kind": lambda each: each.kind,
-    "likely meaning": lambda each: ", ".join(each.likely_meaning) or None,
+    "likely meaning": lambda each: ", ".join(each.likely_meaning[:2]) or None,
     "glossary": lambda each: each.glossary_meaning or each.glossary_source,
 }
 

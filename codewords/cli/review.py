@@ -66,7 +66,7 @@ def command(
 
 
 def _rank_again(record: "RunRecord", watchlist: Watchlist, progress: Progress) -> "Discovery":
-    from codewords.jobs.context_method import rank_again
+    from codewords.jobs.rank_again import rank_again
 
     return rank_again(record, watchlist, progress)
 

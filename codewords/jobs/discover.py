@@ -1,33 +1,29 @@
 """Posts and seeds in, ranked candidates out: the steps that every method shares."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
-from codewords.jobs.evidence import find_uses
+from codewords.jobs.context_method import context_method
+from codewords.jobs.context_options import ContextOptions
 from codewords.jobs.graph_method import GraphOptions, graph_method
-from codewords.jobs.request import Request
-from codewords.reading import Counts, ReadOptions, Source, read_posts
+from codewords.jobs.request import Request, find_seeds, read_all
+from codewords.reading import ReadOptions, Source
 from codewords.reading.options import DEFAULTS
 from codewords.reports.glossary import apply_glossary, load_glossary
 from codewords.reports.results import Discovery
 from codewords.storage.watchlists import load_watchlist
 from lexicons.errors import CodewordsError
-from lexicons.matching import Matcher
 from lexicons.progress import LOGGED, Progress
-from lexicons.suggestions import not_found_message
 from lexicons.terms import normalise
-from lexicons.types import Post, Use
 from lexicons.watchlist import Watchlist
 
 T = TypeVar("T")
 
 # About as many leads as a person reviews in one sitting.
 TOP = 100
-# Looking for near spellings takes a pass over the corpus for each missing seed.
-_SEEDS_WITH_SUGGESTIONS = 3
 _VERSIONED = ("codewords-toolkit", "spacy", "gensim", "onnxruntime")
 
 
@@ -35,26 +31,34 @@ def discover(
     source: Source,
     seeds: str | Iterable[str] = (),
     *,
-    method: str = "graph",
+    method: str = "context",
     top: int = TOP,
     model: Path | str | None = None,
     device: str = "cpu",
     watchlist: Watchlist | Path | str | None = None,
     glossary: Path | str | None = None,
+    context: ContextOptions | None = None,
     graph: GraphOptions | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
     reading: ReadOptions = DEFAULTS,
     progress: Progress = LOGGED,
 ) -> Discovery:
     """Rank the words in `source` that may be code words like `seeds`. No report is written.
 
     Terms accepted in `watchlist` are seeds too, and no term decided there is listed. `glossary` marks the candidates
-    that it documents. `model` is a trained detector's folder, to use in place of the shipped one.
+    that it documents. `model` is a trained detector's folder, to use in place of the shipped one. Without seeds, the context
+    method ranks the words whose use here departs from their ordinary use. `workers` starts a local Dask cluster for
+    it, and `scheduler` joins one.
     """
     methods: dict[str, Callable[[Request], Discovery]] = {
+        "context": lambda request: context_method(request, context or ContextOptions()),
         "graph": lambda request: graph_method(request, graph or GraphOptions()),
     }
     if method not in methods:
         raise CodewordsError(f'There is no method "{method}". Choose from: {", ".join(methods)}.')
+    if (method == "context" and graph) or (method == "graph" and context):
+        raise CodewordsError(f"The {method} method was given the other method's options.")
     if top < 1:
         raise CodewordsError(f"top must be 1 or more, not {top}.")
     if glossary:
@@ -67,8 +71,8 @@ def discover(
         raise CodewordsError("A seed is empty. Give a word or a phrase.")
 
     recorded = _RecordedWarnings(progress)
-    posts = _read(source, reading, recorded)
-    found, seed_uses = _find_seeds(wanted, posts, watchlist, recorded)
+    posts = read_all(source, reading, recorded)
+    found, seed_uses = find_seeds(wanted, posts, watchlist, recorded)
     request = Request(
         posts=posts,
         seeds=found,
@@ -77,6 +81,8 @@ def discover(
         top=top,
         model=Path(model) if model else None,
         device=device,
+        workers=workers,
+        scheduler=scheduler,
         progress=recorded,
     )
     discovery = methods[method](request)
@@ -92,37 +98,6 @@ def discover(
     )
     discovery = replace(discovery, run=run)
     return apply_glossary(discovery, Path(glossary)) if glossary else discovery
-
-
-def _read(source: Source, reading: ReadOptions, progress: Progress) -> list[Post]:
-    counts = Counts()
-    posts = list(progress.track(read_posts(source, reading, counts), "Reading posts"))
-    for line in counts.lines():
-        progress.note(line)
-    for warning in counts.warnings():
-        progress.warn(warning)
-    if not posts:
-        raise CodewordsError("There are no posts to search. `codewords inspect FILE` shows how a file is read.")
-    return posts
-
-
-def _find_seeds(
-    seeds: Sequence[str], posts: Sequence[Post], watchlist: Watchlist, progress: Progress
-) -> tuple[tuple[str, ...], dict[int, list[Use]]]:
-    """The seeds that occur, and their uses by post. It is an error if seeds are given and none occurs."""
-    if not seeds:
-        return (), {}
-    seed_uses = dict(find_uses(Matcher(seeds, exceptions=watchlist.exceptions), posts, "Finding the seeds", progress))
-    occurring = {use.term for uses in seed_uses.values() for use in uses}
-    missing = [seed for seed in seeds if seed not in occurring]
-    messages = [not_found_message(seed, (post.text for post in posts)) for seed in missing[:_SEEDS_WITH_SUGGESTIONS]]
-    if others := missing[_SEEDS_WITH_SUGGESTIONS:]:
-        messages.append(f"These seeds do not occur either: {', '.join(others)}.")
-    if not occurring:
-        raise CodewordsError(" ".join([*messages, "Give a seed that these posts use."]))
-    for message in messages:
-        progress.warn(message)
-    return tuple(seed for seed in seeds if seed in occurring), seed_uses
 
 
 class _RecordedWarnings:

@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date, datetime
-from itertools import islice
+from dataclasses import replace
+from functools import lru_cache, partial
 
+from codewords.workers.pool import InProcess, Workers
 from discovery.results import Candidate, Example
 from lexicons.matching import Matcher
 from lexicons.progress import LOGGED, Progress
@@ -16,36 +16,15 @@ from lexicons.types import Post, Use
 Judge = Callable[[Sequence[Use]], Sequence[float]]
 """Scores uses, from 0 (regular) to 1 (coded)."""
 
+Exceptions = Mapping[str, Sequence[str]] | None
+_FrozenExceptions = tuple[tuple[str, tuple[str, ...]], ...]
+
 # Judging is the slow step. Twenty uses put `coded_share` within about 0.2 of the model's verdicts on them all.
 SAMPLED_USES = 20
 # Large enough for the encoder to batch by length, and small enough for the progress bar to move.
 _USES_AT_ONCE = 256
 _POSTS_AT_ONCE = 2000
-
-
-@dataclass
-class _Tally:
-    sample_size: int
-    posts: int = 0
-    authors: set[str] = field(default_factory=set)
-    first_seen: datetime | None = None
-    days: Counter[date] = field(default_factory=Counter)
-    _drawn: dict[bytes, tuple[Post, Use]] = field(default_factory=dict)
-
-    def add(self, post: Post, uses: Sequence[Use]) -> None:
-        self.posts += 1
-        if post.author:
-            self.authors.add(post.author)
-        if post.time:
-            self.first_seen = min(post.time, self.first_seen or post.time)
-            self.days[post.time.date()] += 1
-        for number, use in enumerate(uses):
-            self._drawn.setdefault(lot(post.text, f"{use.term} {number}"), (post, use))
-        if len(self._drawn) > 2 * self.sample_size:
-            self._drawn = dict(sorted(self._drawn.items())[: self.sample_size])
-
-    def sample(self) -> list[tuple[Post, Use]]:
-        return [self._drawn[key] for key in sorted(self._drawn)[: self.sample_size]]
+_HERE = InProcess()
 
 
 def lot(text: str, salt: str = "") -> bytes:
@@ -59,53 +38,88 @@ def add_evidence(
     judge: Judge,
     *,
     threshold: float,
-    exceptions: Mapping[str, Sequence[str]] | None = None,
+    exceptions: Exceptions = None,
     sample_size: int = SAMPLED_USES,
     progress: Progress = LOGGED,
 ) -> tuple[Candidate, ...]:
     """Fill in `posts`, `authors`, `first_seen`, `timeline`, `coded_share` and `examples`."""
     if not candidates:
         return ()
-    tallies = {candidate.term: _Tally(sample_size) for candidate in candidates}
-    matcher = Matcher(tallies, exceptions=exceptions)
-    for place, found in find_uses(matcher, posts, "Counting candidates", progress):
-        by_term: dict[str, list[Use]] = {}
+    terms = [candidate.term for candidate in candidates]
+    drawn: dict[str, dict[bytes, tuple[Post, Use]]] = {term: {} for term in terms}
+    for place, found in find_uses(terms, exceptions, posts, "Sampling candidates' uses", progress):
+        numbers: Counter[str] = Counter()
         for use in found:
-            by_term.setdefault(use.term, []).append(use)
-        for term, uses in by_term.items():
-            tallies[term].add(posts[place], uses)
+            drawn[use.term].setdefault(lot(use.text, f"{use.term} {numbers[use.term]}"), (posts[place], use))
+            numbers[use.term] += 1
 
-    sampled = [drawn for tally in tallies.values() for drawn in tally.sample()]
+    sampled = [uses[ticket] for uses in drawn.values() for ticket in sorted(uses)[:sample_size]]
     scores = judge_all([use for _, use in sampled], judge, "Judging candidates' uses", progress)
-    examples: dict[str, list[Example]] = {term: [] for term in tallies}
+    examples: dict[str, list[Example]] = {term: [] for term in terms}
     for (post, use), score in zip(sampled, scores, strict=True):
         examples[use.term].append(Example(post.id, use.text, use.start, use.end, score))
 
     def with_evidence(candidate: Candidate) -> Candidate:
-        tally, judged = tallies[candidate.term], examples[candidate.term]
+        judged = examples[candidate.term]
         return replace(
             candidate,
-            posts=tally.posts,
-            authors=len(tally.authors) or None,
-            first_seen=tally.first_seen,
-            timeline=tuple(sorted(tally.days.items())),
             coded_share=sum(example.score >= threshold for example in judged) / len(judged) if judged else None,
             examples=tuple(sorted(judged, key=lambda example: -example.score)),
         )
 
-    return tuple(map(with_evidence, candidates))
+    return tuple(map(with_evidence, add_counts(candidates, posts, exceptions, _HERE, progress)))
+
+
+def add_counts(
+    candidates: Sequence[Candidate], posts: Sequence[Post], exceptions: Exceptions, pool: Workers, progress: Progress
+) -> tuple[Candidate, ...]:
+    """Fill in `posts`, `authors`, `first_seen` and `timeline`."""
+    holding: dict[str, list[Post]] = {candidate.term: [] for candidate in candidates}
+    for place, uses in find_uses(list(holding), exceptions, posts, "Counting candidates", progress, pool):
+        for term in {use.term for use in uses}:
+            holding[term].append(posts[place])
+
+    def counted(candidate: Candidate) -> Candidate:
+        own = holding[candidate.term]
+        times = [post.time for post in own if post.time]
+        return replace(
+            candidate,
+            posts=len(own),
+            authors=len({post.author for post in own if post.author}) or None,
+            first_seen=min(times, default=None),
+            timeline=tuple(sorted(Counter(time.date() for time in times).items())),
+        )
+
+    return tuple(map(counted, candidates))
 
 
 def find_uses(
-    matcher: Matcher, posts: Sequence[Post], description: str, progress: Progress
+    terms: Sequence[str],
+    exceptions: Exceptions,
+    posts: Sequence[Post],
+    description: str,
+    progress: Progress,
+    pool: Workers = _HERE,
 ) -> Iterator[tuple[int, list[Use]]]:
     """The place and the uses of each post that has any, in order."""
-    texts = (post.text for post in progress.track(posts, description))
-    start = 0
-    while batch := list(islice(texts, _POSTS_AT_ONCE)):
-        for place, uses in sorted(matcher.find_all(batch).items()):
-            yield start + place, uses
-        start += len(batch)
+    if not terms:
+        return
+    starts = range(0, len(posts), _POSTS_AT_ONCE)
+    batches = ([post.text for post in posts[start : start + _POSTS_AT_ONCE]] for start in starts)
+    found = pool.map(
+        partial(_match, tuple(terms), tuple((term, tuple(one)) for term, one in (exceptions or {}).items())), batches
+    )
+    for start, uses in zip(starts, progress.track(found, description, len(starts)), strict=True):
+        yield from ((start + place, uses[place]) for place in sorted(uses))
+
+
+def _match(terms: tuple[str, ...], exceptions: _FrozenExceptions, texts: list[str]) -> dict[int, list[Use]]:
+    return _matcher(terms, exceptions).find_all(texts)
+
+
+@lru_cache(maxsize=2)
+def _matcher(terms: tuple[str, ...], exceptions: _FrozenExceptions) -> Matcher:
+    return Matcher(terms, exceptions=dict(exceptions))
 
 
 def judge_all(uses: Sequence[Use], judge: Judge, description: str, progress: Progress) -> list[float]:

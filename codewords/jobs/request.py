@@ -1,4 +1,4 @@
-"""What every discovery method is given."""
+"""What every discovery method is given, and how it is gathered."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -6,12 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from codewords.jobs.evidence import find_uses
+from codewords.reading import Counts, ReadOptions, Source, read_posts
+from lexicons.errors import CodewordsError
 from lexicons.progress import Progress
+from lexicons.suggestions import not_found_message
 from lexicons.types import Post, Use
 from lexicons.watchlist import Watchlist
 
 if TYPE_CHECKING:
     from detection.detector import Detector
+
+# Looking for near spellings takes a pass over the corpus for each missing seed.
+_SEEDS_WITH_SUGGESTIONS = 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +33,8 @@ class Request:
     top: int
     model: Path | None
     device: str
+    workers: int | None = None
+    scheduler: str | None = None
     progress: Progress
 
     @cached_property
@@ -36,3 +45,34 @@ class Request:
 
     def general_scores(self, uses: Sequence[Use]) -> list[float]:
         return [judgement.score for judgement in self.detector.judge(uses, general_only=True)]
+
+
+def read_all(source: Source, reading: ReadOptions, progress: Progress) -> list[Post]:
+    counts = Counts()
+    posts = list(progress.track(read_posts(source, reading, counts), "Reading posts"))
+    for line in counts.lines():
+        progress.note(line)
+    for warning in counts.warnings():
+        progress.warn(warning)
+    if not posts:
+        raise CodewordsError("There are no posts to search. `codewords inspect FILE` shows how a file is read.")
+    return posts
+
+
+def find_seeds(
+    seeds: Sequence[str], posts: Sequence[Post], watchlist: Watchlist, progress: Progress
+) -> tuple[tuple[str, ...], dict[int, list[Use]]]:
+    """The seeds that occur, and their uses by post. It is an error if seeds are given and none occurs."""
+    if not seeds:
+        return (), {}
+    seed_uses = dict(find_uses(seeds, watchlist.exceptions, posts, "Finding the seeds", progress))
+    occurring = {use.term for uses in seed_uses.values() for use in uses}
+    missing = [seed for seed in seeds if seed not in occurring]
+    messages = [not_found_message(seed, (post.text for post in posts)) for seed in missing[:_SEEDS_WITH_SUGGESTIONS]]
+    if others := missing[_SEEDS_WITH_SUGGESTIONS:]:
+        messages.append(f"These seeds do not occur either: {', '.join(others)}.")
+    if not occurring:
+        raise CodewordsError(" ".join([*messages, "Give a seed that these posts use."]))
+    for message in messages:
+        progress.warn(message)
+    return tuple(seed for seed in seeds if seed in occurring), seed_uses

@@ -1,6 +1,6 @@
 """From a model folder to a detector that is ready to judge."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -86,9 +86,11 @@ def open_encoder(
         return ElmoEncoder(load_elmo_files(name, progress), window=window, device=device)
     checkpoint = load_checkpoint(name, progress)
     if precision == "int8" and device == "cpu":
+        from codewords.models.graphs import kept_graphs
         from detection.encoders.quantised import QuantisedTransformer
 
-        return QuantisedTransformer(checkpoint, adapters, window=window, threads=threads)
+        remember = partial(kept_graphs, checkpoint, adapters or {})
+        return QuantisedTransformer(checkpoint, adapters, window=window, threads=threads, remember=remember)
     from detection.encoders.adapted import AdaptedTransformer
 
     return AdaptedTransformer(checkpoint, adapters, window=window, device=device)

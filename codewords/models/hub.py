@@ -9,7 +9,6 @@ from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-MASKED_WORD_MODEL = "distilbert/distilroberta-base"
 
 
 def load_checkpoint(name: str = DEFAULT_ENCODER, progress: Progress = LOGGED) -> Checkpoint:

@@ -1,8 +1,7 @@
 """A checkpoint's layers as an ONNX graph, with adapters merged in and weights in int8.
 
-Writing the graph directly takes about a second and needs no torch, so there is no exported file to keep in step with a
-model. It also lets each token be quantised by its own range. The usual dynamic quantisation takes one range for a
-whole batch, which makes a score depend on its batch mates.
+Writing the graph directly takes about a second and needs no torch. It also lets each token be quantised by its own
+range. The usual dynamic quantisation takes one range for a whole batch, which makes a score depend on its batch mates.
 """
 
 from typing import Any
@@ -20,15 +19,17 @@ _ACTIVATION_RANGE = 127
 _FUSED = "com.microsoft"
 
 
-def build_graph(checkpoint: Checkpoint, adapters: Weights) -> bytes:
-    """`embedded` (windows, tokens, width) and `pooling` (windows, uses, tokens) to `use_view` and `window_view`."""
-    graph = _Graph(checkpoint, adapters)
-    states = graph.normalise("embedded", "embeddings.LayerNorm")
+def build_graphs(checkpoint: Checkpoint, adapters: Weights) -> tuple[bytes, bytes]:
+    """The layers below the last, from `embedded`; and the last, from `queries` and `states`.
+
+    Every input and output is shaped (windows, tokens, width).
+    """
+    lower, last = _Graph(checkpoint, adapters), _Graph(checkpoint, adapters)
+    states = lower.normalise("embedded", "embeddings.LayerNorm")
     for index in range(checkpoint.layers - 1):
-        states = graph.layer(index, states, states)
-    use_view = graph.layer(checkpoint.layers - 1, graph.add("MatMul", "pooling", states), states)
-    window_view = graph.add("ReduceMean", states, graph.constant(np.array([1])))
-    return graph.serialise({"use_view": use_view, "window_view": window_view})
+        states = lower.layer(index, states, states)
+    queried = last.layer(checkpoint.layers - 1, "queries", "states")
+    return lower.serialise(["embedded"], states), last.serialise(["queries", "states"], queried)
 
 
 class _Graph:
@@ -70,14 +71,10 @@ class _Graph:
         widened = self.add("Gelu", self._linear(mixed, f"{name}.intermediate.dense"), domain=_FUSED)
         return self._residual(widened, mixed, f"{name}.output")
 
-    def serialise(self, outputs: dict[str, str]) -> bytes:
-        self._nodes += [helper.make_node("Identity", [value], [name]) for name, value in outputs.items()]
-        inputs = [
-            helper.make_tensor_value_info("embedded", TensorProto.FLOAT, ["windows", "tokens", self._checkpoint.width]),
-            helper.make_tensor_value_info("pooling", TensorProto.FLOAT, ["windows", "uses", "tokens"]),
-        ]
-        results = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs]
-        graph = helper.make_graph(self._nodes, "encoder", inputs, results, self._constants)
+    def serialise(self, inputs: list[str], output: str) -> bytes:
+        shape = [None, None, self._checkpoint.width]
+        *given, result = (helper.make_tensor_value_info(name, TensorProto.FLOAT, shape) for name in (*inputs, output))
+        graph = helper.make_graph(self._nodes, "encoder", given, [result], self._constants)
         versions = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
         return bytes(helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString())
 

@@ -1,7 +1,8 @@
 """The transformer in int8 on ONNX Runtime: the default on a CPU."""
 
 import os
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from itertools import groupby
@@ -11,8 +12,12 @@ import numpy as np
 
 from detection.encoders.base import Vectors, Weights
 from detection.encoders.checkpoint import WINDOW, Checkpoint
-from detection.encoders.windows import Window, cut_window, pooling, share_passes
+from detection.encoders.windows import Window, cut_window, share_passes
 from lexicons.types import Use
+
+Graphs = tuple[bytes, bytes]
+# Raise it when `onnx_graph` changes, so that kept graphs are built again.
+GRAPH_VERSION = 1
 
 # Enough rows to keep the matrix kernels busy, and few enough to stay in the processor's cache.
 _TOKENS_A_BATCH = 256
@@ -28,9 +33,12 @@ class QuantisedTransformer:
         *,
         window: int = WINDOW,
         threads: int | None = None,
+        remember: Callable[[Callable[[], Graphs]], Graphs] = lambda build: build(),
     ) -> None:
+        """`remember` may return graphs that it kept, in place of building them."""
         self.checkpoint, self.window = checkpoint, window
         self._adapters = adapters or {}
+        self._remember, self._loading = remember, threading.Lock()
         self._threads = threads or _usable_cores()
 
     @property
@@ -42,38 +50,42 @@ class QuantisedTransformer:
         return self.checkpoint.describe(self.window)
 
     def encode(self, uses: Sequence[Use]) -> Vectors:
-        return self.encode_windows([cut_window(use, self.checkpoint.tokenizer, self.window) for use in uses])
-
-    def encode_windows(self, windows: Sequence[Window]) -> Vectors:
+        windows = [cut_window(use, self.checkpoint.tokenizer, self.window) for use in uses]
         vectors = np.zeros((len(windows), self.dimension), dtype=np.float32)
         if not windows:
             return vectors
-        session, (words, positions) = self._session, self._embeddings
+        with self._loading:
+            (lower, last), (words, positions) = self._sessions, self._embeddings
 
         def encode_batch(batch: list[list[int]]) -> None:
             ids = np.array([windows[group[0]].ids for group in batch])
-            pools = np.stack([pooling([windows[at] for at in group], ids.shape[1]) for group in batch])
-            use_view, window_view = session.run(
-                None, {"embedded": words[ids] + positions[: ids.shape[1]], "pooling": pools}
-            )
-            vectors[np.array(batch)] = np.concatenate([use_view, np.broadcast_to(window_view, use_view.shape)], -1)
+            (states,) = lower.run(None, {"embedded": words[ids] + positions[: ids.shape[1]]})
+            # A query for each use alone: with two in one window, the kernels would round differently.
+            rows, owners = zip(*((at, owner) for owner, group in enumerate(batch) for at in group), strict=True)
+            states = states[list(owners)]
+            queries = np.stack([own[windows[at].first : windows[at].last].mean(0) for at, own in zip(rows, states, strict=True)])
+            (use_view,) = last.run(None, {"queries": queries[:, None], "states": states})
+            vectors[list(rows)] = np.hstack([use_view[:, 0], states.mean(axis=1)])
 
         with ThreadPoolExecutor(self._threads) as pool:
             list(pool.map(encode_batch, _batches(windows)))
         return vectors
 
     @cached_property
-    def _session(self) -> Any:
+    def _sessions(self) -> list[Any]:
         import onnxruntime
 
-        from detection.encoders.onnx_graph import build_graph
+        def build() -> Graphs:
+            from detection.encoders.onnx_graph import build_graphs
+
+            return build_graphs(self.checkpoint, self._adapters)
 
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
-        graph = build_graph(self.checkpoint, self._adapters)
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        providers = ["CPUExecutionProvider"]
+        return [onnxruntime.InferenceSession(graph, options, providers=providers) for graph in self._remember(build)]
 
     @cached_property
     def _embeddings(self) -> tuple[Vectors, Vectors]:
@@ -85,11 +97,11 @@ class QuantisedTransformer:
 
 
 def _batches(windows: Sequence[Window]) -> list[list[list[int]]]:
-    def shape(group: list[int]) -> tuple[int, int]:
-        return len(windows[group[0]].ids), len(group)
+    def length_of(group: list[int]) -> int:
+        return len(windows[group[0]].ids)
 
     batches: list[list[list[int]]] = []
-    for (length, _), alike in groupby(sorted(share_passes(windows), key=shape, reverse=True), key=shape):
+    for length, alike in groupby(sorted(share_passes(windows), key=length_of, reverse=True), key=length_of):
         groups, size = list(alike), max(1, _TOKENS_A_BATCH // length)
         batches += [groups[start : start + size] for start in range(0, len(groups), size)]
     return batches

@@ -47,10 +47,9 @@ def uniform_parts(use: Use, reach: int) -> tuple[str, str, str]:
     return before, _plain_form(use)[:reach], after
 
 
-def cut_window(use: Use, tokenizer: Tokenizer, size: int, mask: str | None = None) -> Window:
-    """At most `size` tokens around the use, which `mask` replaces if given."""
+def cut_window(use: Use, tokenizer: Tokenizer, size: int) -> Window:
+    """At most `size` tokens around the use."""
     before, form, after = uniform_parts(use, size * _CHARACTERS_A_TOKEN)
-    form = mask or form
     # The leading space gives a post's first word the same tokens as it has elsewhere.
     encoding = tokenizer.encode(f" {before}{form}{after}")
     opening, *ids, closing = encoding.ids

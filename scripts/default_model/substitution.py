@@ -8,9 +8,11 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from lexicons.terms import base_form, plurals
 from lexicons.types import LabelledUse, Use
+from scripts.default_model.mentions import mentions
 from scripts.default_model.sources import as_typed, is_held_out, sentences
 from scripts.default_model.vocabulary import WORD, Vocabulary
 
@@ -25,32 +27,15 @@ _LITERAL_USES_A_WORD = 3
 # Regular singulars abound. Keeping all would teach that a singular is regular.
 _KEPT_REGULAR_SINGULARS = 0.12
 
-_REPORTS = (
-    "{who} {verb} the word {q}{word}{q} as {what} for {group}",
-    "{q}{word}{q} is {what} for {group}, {tail}",
-    "{who} call {group} {q}{word}{q} {why}",
-    "apparently {who} write {q}{word}{q} when they mean {group}, {tail}",
-    "the report says {who} {verb} {q}{word}{q} to refer to {group} {why}",
-    "if you see {q}{word}{q} being used to mean {group}, {tail}",
-    "calling {group} {q}{word}{q} is still bigotry, {tail}",
-    "researchers found that {q}{word}{q} stands for {group} among {who}",
-    "why are {who} referring to {group} as {q}{word}{q} now? {tail}",
-    "til the term {q}{word}{q} has become {what} among {who}",
-)
-_REPORT_PARTS = {
-    "who": ("trolls", "racists", "extremists", "some accounts", "far-right users", "bigots", "people on that forum"),
-    "verb": ("use", "have started using", "adopted", "are spreading"),
-    "what": ("code", "a slur", "a code word", "a dog whistle", "a euphemism", "a stand-in"),
-    "why": ("to dodge filters", "to avoid bans", "and think nobody notices", "according to a new study", "online"),
-    "tail": ("please report it", "it is vile", "moderators should know", "stop it", "nobody is fooled", "so sad"),
-    "q": ('"', "'", ""),
-}
+_JOINS = (". ", ", ", " and ", " while ", " but ", " ")
+# Two joined snippets should still be the length of a short post.
+_LONGEST_JOINED = 18
 
 
 class Substitution:
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: Vocabulary, seed: int) -> None:
         self._vocabulary = vocabulary
-        self._random = random.Random(0)
+        self._random = random.Random(seed)
         self._words = self._choose_words()
 
     def swapped(self, texts: Sequence[str], count: int) -> Iterator[list[LabelledUse]]:
@@ -80,16 +65,47 @@ class Substitution:
         for snippet in self._snippets(texts, count, wanted, most=_LITERAL_USES_A_WORD):
             yield self._label(snippet, {}, also=wanted)
 
-    def reports(self, count: int) -> Iterator[list[LabelledUse]]:
-        """Synthetic news and counter-speech, which mention a code word without using it."""
+    def mentions(self, count: int) -> Iterator[list[LabelledUse]]:
         groups = [form for form, base in self._vocabulary.neutral_groups.items() if form != base]
-        for _ in range(count):
-            word = self._random.choice(self._words)
-            parts = {name: self._random.choice(choices) for name, choices in _REPORT_PARTS.items()}
-            form = self._random.choice([word, plurals(word)[0]])
-            before, after = self._random.choice(_REPORTS).split("{word}")
-            before, after = (part.format(group=self._random.choice(groups), **parts) for part in (before, after))
-            yield [LabelledUse(Use(word, before + form + after, len(before), len(before + form)), False)]
+        return mentions(self._words, groups, count, self._random)
+
+    def literal_plurals(self, texts: Sequence[str], count: int) -> Iterator[list[LabelledUse]]:
+        """Plurals of things and animals where a group could stand too: as a subject, or after "these"."""
+        suspicious = re.compile(r"(?:^|[.!?] |\b(?:these|those|many|the|all|of) )(\w+s) (?:are|were|have|keep|can|do|will|should|that|who)\b|\b(?:these|those|hate|damn|fucking|stupid|ban|kill) (\w+s)\b")
+        found = [
+            sentence
+            for text in texts
+            if suspicious.search(text.lower())
+            for sentence in sentences(text.lower())
+            if any(self._is_thing(match[1] or match[2]) for match in suspicious.finditer(sentence))
+        ]
+
+        def wanted(form: str) -> str | None:
+            return form if self._is_thing(form) and base_form(form) != form else None
+
+        for snippet in self._snippets(found, count, wanted, most=2 * _LITERAL_USES_A_WORD):
+            yield self._label(snippet, {}, also=wanted)
+
+    def joined(self, posts: Sequence[list[LabelledUse]], texts: Sequence[str], count: int) -> Iterator[list[LabelledUse]]:
+        """Posts joined to a sentence of another mood, which must not change their labels."""
+        short = [rows for rows in posts if rows and len(rows[0].use.text.split()) <= _LONGEST_JOINED]
+        others = [one for text in texts for one in sentences(text) if 4 <= len(one.split()) <= _LONGEST_JOINED]
+        for rows in self._random.sample(short, min(count, len(short))):
+            own, other = rows[0].use.text, as_typed(self._random.choice(others)).lower()
+            join = self._random.choice(_JOINS)
+            before = self._random.choice(["", other.rstrip(".!? ") + join])
+            text = before + own if before else own.rstrip(".!? ") + join + other
+            yield [
+                replace(row, use=replace(row.use, text=text, start=row.use.start + len(before), end=row.use.end + len(before)))
+                for row in rows
+            ]
+
+    def names_group(self, text: str) -> bool:
+        return any(word in self._vocabulary.neutral_groups for word in WORD.findall(text.lower()))
+
+    def _is_thing(self, form: str) -> bool:
+        word = self._vocabulary.harmless.get(form)
+        return word is not None and self._vocabulary.kinds[word] not in ("person", "name")
 
     def _choose_words(self) -> list[str]:
         words: list[str] = []

@@ -1,0 +1,63 @@
+"""Corpora with fresh code words planted in them, whose answers are known by construction."""
+
+import random
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lexicons.terms import plurals, written_forms
+from lexicons.wordlists import dictionary, generic_words, negative_words
+
+_CLASSES = frozenset(["food", "animal", "artifact", "plant"])
+_SWAPPED_SHARE = 0.5
+# Unplanted words get ordinary uses mixed in too, so that the mixing itself gives nothing away.
+_DECOYS = 150
+_MOST_ORDINARY_USES = 60
+_WORD = re.compile(r"[a-z]+")
+
+
+@dataclass(frozen=True)
+class Planted:
+    texts: list[str]
+    meanings: dict[str, str]
+    """Each planted word, and the noun that it stands for."""
+    coded_posts: dict[str, int]
+
+
+def plant(texts: Sequence[str], nouns: Sequence[str], ordinary: Sequence[str], seed: int) -> Planted:
+    """Give each of `nouns` a random harmless word, which replaces it in half of its posts."""
+    chance = random.Random(seed)
+    sentences = [one for text in ordinary for one in re.split(r"(?<=[.!?])\s+|\n", text.lower()) if 30 < len(one) < 240]
+    counts = Counter(word for sentence in sentences for word in _WORD.findall(sentence))
+    unfit = generic_words() | negative_words() | set(nouns)
+    harmless = [
+        word
+        for word, entry in dictionary().items()
+        if entry.pos[0] == "n" and entry.noun_class in _CLASSES and 10 <= counts[word] <= 80 and len(word) > 3
+        if word not in unfit and not word.endswith("s")
+    ]
+    chosen = chance.sample(sorted(harmless), len(nouns) + _DECOYS)
+    meanings = dict(zip(chosen, nouns, strict=False))
+    codes = {form: (word, form != noun) for word, noun in meanings.items() for form in written_forms(noun)}
+    pattern = re.compile(rf"\b({'|'.join(codes)})\b")
+    coded_posts: Counter[str] = Counter()
+
+    def disguise(match: re.Match[str]) -> str:
+        word, plural = codes[match[0]]
+        return plurals(word)[0] if plural else word
+
+    planted = []
+    for text in map(str.lower, texts):
+        swap = chance.random() < _SWAPPED_SHARE
+        coded_posts.update({codes[form][0] for form in pattern.findall(text)} if swap else ())
+        planted.append(pattern.sub(disguise, text) if swap else text)
+    word_of = {form: word for word in chosen for form in written_forms(word)}
+    mixed_in: Counter[str] = Counter()
+    for sentence in sentences:
+        found = next((word_of[form] for form in _WORD.findall(sentence) if form in word_of), None)
+        if found and mixed_in[found] < _MOST_ORDINARY_USES:
+            mixed_in[found] += 1
+            planted.append(sentence)
+    chance.shuffle(planted)
+    return Planted(planted, meanings, {word: coded_posts[word] for word in meanings})

@@ -1,0 +1,116 @@
+"""How like the seeds' coded uses each term's uses are."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from discovery.context.corpus import Floats, Ints
+from discovery.context.index import Index
+from discovery.context.needs import FitScorer
+from discovery.context.profile import HALF_BELIEF_USES
+from discovery.context.seeds import Found, SeedUses
+from discovery.context.slots import sums_by, unit
+from discovery.context.terms import scramble
+
+_CODED_ROWS = 2000
+_RANDOM_ROWS = 6000
+# The seeds' regular uses and the rejected terms are few, and say more than random nouns do.
+_REPEATS_OF_KNOWN_REGULAR = 3
+# One use in twenty of any noun scores this high.
+_HIGH_QUANTILE = 0.95
+_FILLERS = 10
+_NEAREST_FILLERS = 3
+_LENGTH_BANDS = 12
+# A word this near in meaning to the words that fill its slots names the thing openly.
+OVERT = 0.35
+
+
+@dataclass(frozen=True)
+class Likeness:
+    use_scores: Floats
+    """For `Index.read_uses`. All that follows has a value or a row for each term."""
+    coded_slots: Floats
+    """The direction of its most coded uses."""
+    excess: Floats
+    """Its uses that score high, against what chance gives, as a logarithm."""
+    closeness: Floats
+    """The cosine between `coded_slots` and the seeds' coded slots."""
+    overtness: Floats
+    """How near its ordinary meaning is to the plain words that fill the seeds' slots."""
+    kinship: Floats
+    """How near its ordinary meaning is to a seed's: code words come in families."""
+    company: Floats
+    """How often it shares a post with a seed, against what chance gives, as a logarithm."""
+    disguised_seeds: Ints
+    """The seeds' terms, less those that name the thing openly and so say nothing of what a disguise is like."""
+
+
+def measure_likeness(index: Index, seeds: SeedUses, rejected: Found, fit: FitScorer) -> Likeness:
+    """A seed's own values leave that seed out where there are others, so that weights can be learnt from them."""
+    uses, profile, size = index.read_uses, index.profile, len(index.terms.names)
+    background = _background(index, seeds)
+    known_regular = [seeds.slots[seeds.regular], index.space.read(rejected.sample[rejected.sample.first(40)])]
+    coded = seeds.found.sample[seeds.coded]
+    balanced = coded.first(max(HALF_BELIEF_USES, _CODED_ROWS // len(np.unique(coded.owner))))
+    regular = np.vstack([index.read_slots[background], *known_regular * _REPEATS_OF_KNOWN_REGULAR])
+    scorer = fit(seeds.slots[seeds.coded][balanced], regular)
+    scores = scorer(index.read_slots)
+
+    counts = np.bincount(uses.owner)
+    high = np.bincount(uses.owner, scores > np.quantile(scores[background], _HIGH_QUANTILE))
+    excess = np.log((high + 1) / ((1 - _HIGH_QUANTILE) * counts + 1), dtype=np.float32)
+    coded_slots = unit(sums_by(uses.owner, index.read_slots * (scores**2)[:, None], size))
+
+    seed_terms = seeds.found.terms
+    sizes = np.bincount(coded.owner, minlength=len(seed_terms)).astype(np.float32)
+    centres = sums_by(coded.owner, seeds.slots[seeds.coded], len(seed_terms)) / (sizes[:, None] + HALF_BELIEF_USES)
+    closeness = coded_slots @ unit(centres.sum(axis=0))
+    listed = seed_terms[seed_terms >= 0]
+    if (sizes > 0).sum() > 1:
+        closeness[listed] = (coded_slots[listed] * unit(centres.sum(axis=0) - centres[seed_terms >= 0])).sum(axis=1)
+
+    plain = index.plain_nouns & ~np.isin(np.arange(size), listed)
+    filling = index.slot_directions @ unit(centres.sum(axis=0)) * counts / (counts + 2 * HALF_BELIEF_USES)
+    fillers = np.argsort(-np.where(plain, filling, -1))[:_FILLERS]
+    overt_seeds = _nearness(profile.meaning, fillers, _NEAREST_FILLERS)[listed] > OVERT
+    return Likeness(
+        use_scores=scores,
+        coded_slots=coded_slots,
+        excess=excess,
+        closeness=closeness,
+        overtness=_nearness(profile.meaning, np.concatenate([fillers, listed[overt_seeds]]), _NEAREST_FILLERS),
+        kinship=_nearness(profile.meaning, listed[~overt_seeds], 1),
+        company=_company(index, seeds.found),
+        disguised_seeds=listed[~overt_seeds],
+    )
+
+
+def _background(index: Index, seeds: SeedUses) -> Ints:
+    """Random rows of `read_uses`, mostly of nouns, and of no seed."""
+    uses = index.read_uses
+    in_seed = seeds.found.everywhere.marks(index.corpus)
+    rows = np.flatnonzero((index.nouns[uses.owner] | uses.first(1)) & ~uses.touch(in_seed))
+    rows = rows if len(rows) else np.arange(len(uses))
+    return rows[np.argsort(scramble(uses.position[rows]))[:_RANDOM_ROWS]]
+
+
+def _nearness(meaning: Floats, others: Ints, nearest: int) -> Floats:
+    if not len(others):
+        return np.zeros(len(meaning), np.float32)
+    cosines = meaning @ meaning[others].T
+    cosines[others, np.arange(len(others))] = 0
+    nearness: Floats = np.sort(cosines, axis=1)[:, -nearest:].mean(axis=1)
+    return nearness
+
+
+def _company(index: Index, seeds: Found) -> Floats:
+    corpus, uses = index.corpus, index.terms.uses
+    seed_posts = np.unique(np.stack([corpus.post_of[seeds.everywhere.position], seeds.everywhere.owner]), axis=1)[0]
+    seeds_in_post = np.bincount(seed_posts, minlength=len(corpus.posts))
+    # Long posts hold more of everything, so chance is reckoned among posts of about the same length.
+    lengths = np.diff(corpus.boundaries)
+    bands = np.digitize(lengths, np.quantile(lengths, np.linspace(0, 1, _LENGTH_BANDS)))
+    chance = (np.bincount(bands, seeds_in_post > 0) / np.maximum(1, np.bincount(bands)))[bands]
+    posts = corpus.post_of[uses.position]
+    with_seed = np.bincount(uses.owner, seeds_in_post[posts] > np.isin(uses.owner, seeds.terms))
+    return np.log((with_seed + 2) / (np.bincount(uses.owner, chance[posts]) + 2), dtype=np.float32)
