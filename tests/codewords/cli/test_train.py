@@ -104,6 +104,17 @@ def test_adapters_are_tuned_on_request_and_used_by_detect(run):
     assert [one["verdict"] for one in detections(run, "broccoli", "--model", "model")] == ["coded", "regular"]
 
 
+def test_a_seed_teaches_its_domain_from_unlabelled_posts(run):
+    posts = [text.format("weed") for text in CODED]
+    posts += [text.format(word) for text in REGULAR for word in ("carrots", "onions", "beans")]
+    Path("posts.txt").write_text("\n".join(posts))
+    assert "weed" in run("train", "posts.txt", "--seed", "weeed", "-o", "model", code=1).stderr
+    run("train", "posts.txt", "--seed", "weed", "-o", "model")
+    assert not read_model(Path("model")).code.specific
+    coded, regular = detections(run, "spinach", "--model", "model")
+    assert coded["score"] > 0.5 > regular["score"]
+
+
 @pytest.mark.parametrize("step", ["detection.training.fit_code", "pathlib.Path.write_text"])
 def test_an_interrupted_run_leaves_the_earlier_model_whole(run, monkeypatch, tmp_path, step):
     def interrupt(*args, **options):
