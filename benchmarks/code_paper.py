@@ -25,7 +25,7 @@ from detection.metrics import Floats, Scored, measure
 from detection.training import Embedded, Settings, fit_code
 from lexicons.progress import Progress
 
-SWEEP = ((1, 1), (0.1, 1), (10, 1), (1, 0.1), (1, 10))
+SWEEP: Sequence[tuple[float, float]] = ((1, 1), (0.1, 1), (10, 1), (1, 0.1), (1, 10))
 Results = dict[str, Floats]
 """For each word that a model can judge, a row of precision, recall, F1 and AUC for each seed."""
 

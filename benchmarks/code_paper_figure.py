@@ -51,5 +51,7 @@ def _scatter(axes: Axes, points: Vectors, coded: NDArray[np.bool_], words: list[
     for label, colour in enumerate(_COLOURS.values()):
         for word in sorted(set(words)):
             rows = (coded == label) & (np.array(words) == word)
-            axes.scatter(*flat[:-2][rows].T, marker=_MARKERS[word], color=colour, s=14, alpha=0.7, linewidths=0)
-        axes.scatter(*flat[label - 2], marker="*", color=colour, s=260, edgecolors="white", zorder=3)
+            x, y = flat[:-2][rows].T
+            axes.scatter(x, y, marker=_MARKERS[word], color=colour, s=14, alpha=0.7, linewidths=0)
+        x, y = flat[label - 2]
+        axes.scatter(x, y, marker="*", color=colour, s=260, edgecolors="white", zorder=3)

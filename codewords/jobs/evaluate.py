@@ -1,6 +1,6 @@
 """Measure a model on labelled uses."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -52,8 +52,15 @@ class Evaluation:
 
     def rows(self) -> Iterator[dict[str, object]]:
         """The figures as a flat table, with the columns of `evaluate -o`."""
-        groups = {"all": {"all": self.overall}, "number": self.number, "training": self.training}
-        for group, members in {**groups, "word": self.words, "share": self.shares, "target": self.targets}.items():
+        groups: dict[str, Mapping[str, Figures | None]] = {
+            "all": {"all": self.overall},
+            "number": self.number,
+            "training": self.training,
+            "word": self.words,
+            "share": self.shares,
+            "target": self.targets,
+        }
+        for group, members in groups.items():
             for name, figures in members.items():
                 row = {"group": group, "name": name} | (asdict(figures) if figures else {})
                 for figure, (low, high) in (figures.intervals if figures else {}).items():
