@@ -6,18 +6,21 @@ import numpy as np
 
 from discovery.context.corpus import Flags, Floats, Ints
 from discovery.context.index import Index
-from discovery.context.judging import Judged
-from discovery.context.likeness import OVERT
+from discovery.context.likeness import OVERT, Likeness
 from discovery.context.needs import CODED
 from discovery.context.profile import EVERYDAY_RATE, HALF_BELIEF_USES
+from discovery.context.samples import Judged
+from discovery.context.seeds import Found
 from discovery.context.signals import Signal
 from discovery.context.slots import unit
 from discovery.context.tokens import token_spans
-from discovery.results import Example
+from discovery.results import Candidate, Example
 from lexicons.terms import normalise
 from lexicons.wordlists import dictionary
 
 _MEANINGS = 3
+# Harmless words ranked this high are not offered as another word's meaning.
+_SUSPECTS = 30
 # Below this cosine, a word fills a term's slots no better than any noun does.
 _FILLS_THE_SLOTS = 0.15
 _SPELLINGS_COMPARED = 12
@@ -27,7 +30,47 @@ _TELLING = 0.7
 _EXAMPLES_A_SIDE = 8
 
 
-def spelling(index: Index, term: int) -> str:
+class Describer:
+    def __init__(
+        self, index: Index, seeds: Found, likeness: Likeness | None, signals: list[Signal], parts: Floats, listed: Ints
+    ) -> None:
+        """`parts` is what each signal adds to each term's score, and `listed` the shortlist."""
+        self._index, self._likeness, self._signals, self._parts = index, likeness, signals, parts
+        corpus, uses, size = index.corpus, index.terms.uses, len(index.terms.names)
+        # One code word does not explain another.
+        suspects = listed[:_SUSPECTS][index.profile.harmless[listed[:_SUSPECTS]] > 0]
+        if likeness:
+            suspects = np.concatenate([suspects[likeness.overtness[suspects] < OVERT], likeness.disguised_seeds])
+        self._coded_words = np.isin(np.arange(size), suspects)
+        with_seed = np.isin(corpus.post_of[uses.position], corpus.post_of[seeds.everywhere.position])
+        self._frequency = np.bincount(uses.owner, with_seed if len(seeds.sample) else None, size)
+
+    def __call__(self, term: int, score: float, judged: Judged | None) -> Candidate:
+        index, meaning = self._index, self._index.profile.meaning
+        fillers = _fillers(index, term, self._coded_slots(term), self._coded_words)
+        overtness = float((meaning[fillers] @ meaning[term]).sum()) / _MEANINGS
+        if self._likeness:
+            overtness = max(overtness, float(self._likeness.overtness[term]))
+        commoner_nouns = int((self._frequency[index.nouns] > self._frequency[term]).sum())
+        return Candidate(
+            term=_spelling(index, term),
+            score=round(score, 3),
+            coded_share=_coded_share(judged) if judged else None,
+            baseline_rank=commoner_nouns + 1 if self._frequency[term] else None,
+            kind=_kind(index, term, overtness),
+            likely_meaning=tuple(index.terms.names[filler] for filler in fillers),
+            reasons=_reasons(self._signals, term, self._parts[term]),
+            examples=_examples(index, judged) if judged else (),
+        )
+
+    def _coded_slots(self, term: int) -> Floats:
+        index = self._index
+        slots, ordinary = index.slot_directions[term], index.profile.ordinary_slots[term]
+        unexplained = unit(slots - ordinary * max(0, slots @ ordinary) / 2)
+        return unit(unexplained + self._likeness.coded_slots[term]) if self._likeness else unexplained
+
+
+def _spelling(index: Index, term: int) -> str:
     """The base form. A phrase keeps the hyphens and inner plurals that most of its uses have."""
     name = index.terms.names[term]
     if " " not in name:
@@ -39,7 +82,7 @@ def spelling(index: Index, term: int) -> str:
     return written if same_words and not {"*", "_", "/", "@"} & set(written) else name
 
 
-def fillers(index: Index, term: int, slots: Floats, coded_words: Flags) -> Ints:
+def _fillers(index: Index, term: int, slots: Floats, coded_words: Flags) -> Ints:
     """The plain nouns that stand most where `slots` points: what the term may stand for."""
     counts = index.terms.counts
     filling = index.slot_directions @ unit(slots) * counts / (counts + HALF_BELIEF_USES)
@@ -50,7 +93,7 @@ def fillers(index: Index, term: int, slots: Floats, coded_words: Flags) -> Ints:
     return best[filling[best] > _FILLS_THE_SLOTS]
 
 
-def kind(index: Index, term: int, overtness: float) -> str:
+def _kind(index: Index, term: int, overtness: float) -> str:
     words = index.terms.names[term].split()
     profile = index.profile
 
@@ -64,17 +107,17 @@ def kind(index: Index, term: int, overtness: float) -> str:
     return "disguised" if all(is_ordinary(word) or not any(map(str.isalpha, word)) for word in words) else "coinage"
 
 
-def reasons(signals: list[Signal], term: int, contributions: Floats) -> tuple[str, ...]:
+def _reasons(signals: list[Signal], term: int, contributions: Floats) -> tuple[str, ...]:
     telling = (signals[at] for at in np.argsort(-contributions, kind="stable") if contributions[at] > _TELLING)
     # A learnt weight can be negative, and then it is a low value that raised the score.
     return tuple(one.reason for one in telling if one.reason and one.values[term] > one.values.mean())[:_REASONS]
 
 
-def coded_share(judged: Judged) -> float:
+def _coded_share(judged: Judged) -> float:
     return float((judged.scores[judged.random] > CODED).mean())
 
 
-def examples(index: Index, judged: Judged) -> tuple[Example, ...]:
+def _examples(index: Index, judged: Judged) -> tuple[Example, ...]:
     """The most coded and the most regular of the judged uses."""
     order = np.argsort(-judged.scores, kind="stable")
     if len(order) > 2 * _EXAMPLES_A_SIDE:

@@ -1,5 +1,6 @@
 """What can be said of each term before any seed is known."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,6 +22,8 @@ _SALIENCE_TOLERANCE = 0.2
 _UNKNOWN_IS_NOUN = 0.8
 # Once in two million tokens: most readers know such a word.
 EVERYDAY_RATE = 5e-7
+# Too short or too hard to pronounce to be a word.
+_ACRONYM = re.compile(r"[a-z]{2,3}|(?=.*[^aeiouy]{3})[a-z]{4}")
 _CONCRETE_CLASSES = frozenset(["animal", "artifact", "food", "object", "plant", "substance"])
 
 
@@ -40,6 +43,10 @@ class Profile:
     noun: Floats
     """From 0 to 1, by the dictionary and by its slots."""
     generic: Floats
+    unlikely_disguise: Floats
+    """1 for an acronym, a name or a negative word, none of which hides anything."""
+    person: Floats
+    """1 for a word whose commonest sense is a kind of person."""
     harmless: Floats
     """1 for an everyday concrete noun with no negative ring: what a disguise is usually made of."""
     borrowed_overuse: Floats
@@ -69,6 +76,7 @@ def build_profile(corpus: Corpus, terms: Terms, space: SlotSpace, vectors: WordV
     rates = np.array([ordinary_rate(name) for name in terms.names], np.float32)
     expected = expected_counts(corpus, terms, rates)
     overuse = log_ratio(terms.counts.astype(np.float32), expected)
+    plurals = plural_excess(corpus, terms)
     listed = noun_by_dictionary(terms)
     with_offset = np.hstack([slots, np.full((len(slots), 1), 10, np.float32)])
     by_slots = np.clip(with_offset @ ridge(with_offset, listed, teaching, 0.05), 0, 1)
@@ -78,9 +86,11 @@ def build_profile(corpus: Corpus, terms: Terms, space: SlotSpace, vectors: WordV
         ordinary_slots=ordinary_slots,
         ordinary_rate=rates,
         overuse=overuse,
-        plural_excess=plural_excess(corpus, terms),
-        noun=(listed + by_slots) / 2,
+        plural_excess=plurals,
+        noun=(np.where(listed > 0, np.maximum(listed, np.minimum(plurals, 1)), 0) + by_slots) / 2,
         generic=np.array([name in generic_words() for name in terms.names], np.float32),
+        unlikely_disguise=np.array([_is_unlikely_disguise(name) for name in terms.names], np.float32),
+        person=np.array([_noun_class(name) == "person" for name in terms.names], np.float32),
         harmless=np.array([_is_harmless(name) for name in terms.names], np.float32) * (rates > EVERYDAY_RATE),
         borrowed_overuse=_borrowed_overuse(terms, expected),
         looseness=_looseness(corpus, terms),
@@ -106,10 +116,20 @@ def _noun(word: str) -> float:
     return 0.0 if inflected else _UNKNOWN_IS_NOUN
 
 
-def _is_harmless(name: str) -> bool:
+def _noun_class(name: str) -> str | None:
     entry = dictionary().get(name)
-    concrete = entry is not None and entry.noun_class in _CONCRETE_CLASSES and not entry.is_name
-    return concrete and name not in negative_words()
+    return entry and entry.noun_class
+
+
+def _is_unlikely_disguise(name: str) -> bool:
+    entry = dictionary().get(name)
+    if entry and set(name) & set("aeiouy"):
+        return entry.is_name or name in negative_words()
+    return bool(_ACRONYM.fullmatch(name)) or name in negative_words()
+
+
+def _is_harmless(name: str) -> bool:
+    return _noun_class(name) in _CONCRETE_CLASSES and not _is_unlikely_disguise(name)
 
 
 def _borrowed_overuse(terms: Terms, expected: Floats) -> Floats:

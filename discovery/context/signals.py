@@ -40,14 +40,17 @@ class Signal:
 def term_signals(index: Index, likeness: Likeness | None) -> list[Signal]:
     profile, terms = index.profile, index.terms
     ordinary = "the baseline posts" if len(terms.baseline_uses) else "ordinary English"
+    # A word for a group of people needs a plural, whether or not it had one.
+    for_people = likeness.for_people if likeness else 0.0
     signals = [
         Signal(np.minimum(profile.overuse, _TELLING_OVERUSE), 2.5, f"Used far more here than in {ordinary}."),
         Signal(profile.departure, 3.5 if likeness else 7.0, f"Its contexts differ from those in {ordinary}."),
-        Signal(profile.plural_excess, 0.6, "Its plural is unusually common here."),
+        Signal(profile.plural_excess, 0.6 + 1.2 * for_people, "Its plural is unusually common here."),
         Signal(np.log(np.minimum(terms.counts, _TELLING_USES), dtype=np.float32), 1.2),
         Signal(profile.noun, 5.5),
         Signal(profile.harmless, 1.2),
         Signal(profile.generic, -2.0),
+        Signal(profile.unlikely_disguise, -2.0),
         Signal(profile.looseness, -0.5),
         Signal(profile.borrowed_overuse, -0.7),
         # These favour nothing until seeds show that they matter.
@@ -61,6 +64,8 @@ def term_signals(index: Index, likeness: Likeness | None) -> list[Signal]:
             Signal(likeness.closeness, 3.0, "Stands in the same slots as the seeds' coded uses."),
             Signal(likeness.excess, 0.3, "Many of its uses resemble the seeds' coded uses."),
             Signal(np.maximum(likeness.overtness, _UNRELATED), -4.0),
+            Signal(likeness.topicality, -4.0),
+            Signal(profile.person, -2.5 * for_people),
             Signal(likeness.kinship, 1.5, "Its ordinary meaning is of a kind with a seed's."),
             Signal(likeness.company, 0.8, "Shares posts with the seeds more often than chance."),
         ]

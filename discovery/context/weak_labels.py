@@ -3,7 +3,7 @@
 import numpy as np
 
 from discovery.context.index import Index
-from discovery.context.judging import rows_of
+from discovery.context.samples import Look, choose_rows
 from discovery.context.seeds import Found, SeedUses
 from discovery.context.terms import scramble
 from lexicons.terms import is_plural, plurals
@@ -35,9 +35,8 @@ def weak_labels(index: Index, seeds: SeedUses, rejected: Found, size: int) -> li
     words = harmless[np.argsort(scramble(harmless))[:_PLANTED_WORDS]].tolist()
     if words and len(np.unique(found.sample.owner)) < _VARIED_SEEDS:
         planted = [_plant(use, names[words[at % len(words)]]) for at, use in enumerate(coded)]
-        rows = np.unique(
-            np.concatenate([rows, *(rows_of(index, word)[: max(1, size // len(words) // 2)] for word in words)])
-        )
+        own_rows = choose_rows(index, np.array(words), Look(max(1, size // len(words) // 2)))
+        rows = np.unique(np.concatenate([rows, *own_rows.values()]))
 
     regular = uses[rows[not_seed[rows]]].as_uses(corpus, names)
     regular += rejected.sample[rejected.sample.first(_USES_A_REJECTED_TERM)].as_uses(corpus, rejected.words)
