@@ -13,7 +13,8 @@ from detection.detector import THRESHOLD, Detector
 from lexicons.terms import base_form
 from lexicons.types import LabelledUse, Use
 
-CASES = Path(__file__).with_name("behaviour_cases.json")
+# The first set's errors guided the shipped model's training data. The fresh set was written apart from both.
+CASE_SETS = {"first": "behaviour_cases.json", "fresh": "behaviour_fresh_cases.json"}
 LETTER_CASES: dict[str, Callable[[str], str]] = {"lower": str.lower, "upper": str.upper}
 
 
@@ -29,18 +30,18 @@ class Outcome:
         return (self.score >= THRESHOLD) != self.case.coded
 
 
-def load_cases(recase: Callable[[str], str]) -> dict[str, list[LabelledUse]]:
+def load_cases(recase: Callable[[str], str], case_set: str) -> dict[str, list[LabelledUse]]:
     return {
         group["name"]: [LabelledUse(_marked_use(recase(text)), group["coded"]) for text in group["cases"]]
-        for group in json.loads(CASES.read_text(encoding="utf-8"))["groups"]
+        for group in json.loads(Path(__file__).with_name(CASE_SETS[case_set]).read_text(encoding="utf-8"))["groups"]
     }
 
 
-def run_cases(detector: Detector) -> list[Outcome]:
+def run_cases(detector: Detector, case_set: str = "fresh") -> list[Outcome]:
     return [
         Outcome(group, letter_case, case, judgement.score)
         for letter_case, recase in LETTER_CASES.items()
-        for group, cases in load_cases(recase).items()
+        for group, cases in load_cases(recase, case_set).items()
         for case, judgement in zip(cases, detector.judge([case.use for case in cases]), strict=True)
     ]
 
@@ -67,9 +68,10 @@ def _marked_use(marked: str) -> Use:
 
 @click.command(help=__doc__)
 @click.option("--model", type=click.Path(exists=True, path_type=Path), help="[default: the shipped model]")
+@click.option("--cases", type=click.Choice(list(CASE_SETS)), default="fresh", show_default=True)
 @click.option("--errors", is_flag=True, help="Also list the cases that were judged wrongly.")
-def main(model: Path | None, errors: bool) -> None:
-    outcomes = run_cases(load_detector(model))
+def main(model: Path | None, cases: str, errors: bool) -> None:
+    outcomes = run_cases(load_detector(model), cases)
     click.echo(error_table(outcomes))
     for outcome in outcomes:
         if errors and outcome.wrong:

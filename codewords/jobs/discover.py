@@ -47,9 +47,9 @@ def discover(
     """Rank the words in `source` that may be code words like `seeds`. No report is written.
 
     Terms accepted in `watchlist` are seeds too, and no term decided there is listed. `glossary` marks the candidates
-    that it documents. `model` is a trained detector's folder, to use in place of the shipped one. Without seeds, the context
-    method ranks the words whose use here departs from their ordinary use. `workers` starts a local Dask cluster for
-    it, and `scheduler` joins one.
+    that it documents. `model` is a trained detector's folder, to use in place of the shipped one. Without seeds, the
+    context method ranks the words whose use here departs from their ordinary use. `workers` starts a local Dask
+    cluster for it, and `scheduler` joins one.
     """
     methods: dict[str, Callable[[Request], Discovery]] = {
         "context": lambda request: context_method(request, context or ContextOptions()),

@@ -19,8 +19,8 @@ Judge = Callable[[Sequence[Use]], Sequence[float]]
 Exceptions = Mapping[str, Sequence[str]] | None
 _FrozenExceptions = tuple[tuple[str, tuple[str, ...]], ...]
 
-# Judging is the slow step. Twenty uses put `coded_share` within about 0.2 of the model's verdicts on them all.
-SAMPLED_USES = 20
+# Judging is the slow step. Twelve uses put `coded_share` within about 0.25 of the model's verdicts on them all.
+SAMPLED_USES = 12
 # Large enough for the encoder to batch by length, and small enough for the progress bar to move.
 _USES_AT_ONCE = 256
 _POSTS_AT_ONCE = 2000

@@ -63,7 +63,9 @@ class QuantisedTransformer:
             # A query for each use alone: with two in one window, the kernels would round differently.
             rows, owners = zip(*((at, owner) for owner, group in enumerate(batch) for at in group), strict=True)
             states = states[list(owners)]
-            queries = np.stack([own[windows[at].first : windows[at].last].mean(0) for at, own in zip(rows, states, strict=True)])
+            queries = np.stack(
+                [own[windows[at].first : windows[at].last].mean(0) for at, own in zip(rows, states, strict=True)]
+            )
             (use_view,) = last.run(None, {"queries": queries[:, None], "states": states})
             vectors[list(rows)] = np.hstack([use_view[:, 0], states.mean(axis=1)])
 

@@ -5,14 +5,13 @@ merely share the seeds' topic, so they teach it to look past the topic. No term 
 the shortlist is halved, and each half is scored by the layer that learnt from the other.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from discovery.context.corpus import Floats, Ints
 from discovery.context.index import Index
-from discovery.context.needs import FitScorer, Reader
+from discovery.context.needs import FitScorer, Reader, Scorer
 from discovery.context.samples import Judged, Look, choose_rows, judge_terms
 from discovery.context.seeds import Found, SeedUses
 from discovery.context.weak_labels import weak_labels
@@ -48,17 +47,33 @@ def read_closely(
     reader: Reader,
     fit: FitScorer,
 ) -> CloseReading:
-    score_rows = _fit_in_halves(index, shortlist, seeds, rejected, likelihood, reader, fit)
-    judged: dict[int, Judged] = {}
+    labelled = weak_labels(index, seeds, rejected, _ADAPTING_USES)
+    vectors, is_coded = reader.encode([row.use for row in labelled]), np.array([row.coded for row in labelled])
+    coded, regular = vectors[is_coded], vectors[~is_coded]
+
+    def fit_against(others: Floats) -> Scorer:
+        return fit(coded, others) if len(others) else reader.scores
+
+    rows = np.concatenate([shortlist[:0], *choose_rows(index, shortlist, _FIRST_LOOK, likelihood).values()])
+    shortlisted, half = encode_rows(index, rows, reader), index.read_uses.owner % 2
+    halves = [fit_against(np.vstack([regular, shortlisted[half[rows] != side]])) for side in (0, 1)]
+
+    def rank_rows(rows: Ints) -> Floats:
+        encoded = encode_rows(index, rows, reader)
+        scores = np.where(half[rows] == 0, *(scorer(encoded) for scorer in halves))
+        return np.sqrt(scores * reader.scores(encoded)) if seeds.detector_knows else scores
+
     order, adjusted = shortlist, scores.copy()
     for look, count in ((_FIRST_LOOK, len(shortlist)), (_SECOND_LOOK, _SECOND_LOOK_TERMS)):
-        judged |= judge_terms(index, order[:count], look, likelihood, score_rows)
-        for term in order[:count].tolist():
-            adjusted[term] = scores[term] + _WEIGHT * _strength(judged[term].scores)
+        for term, read in judge_terms(index, order[:count], look, likelihood, rank_rows).items():
+            adjusted[term] = scores[term] + _WEIGHT * _strength(read.scores)
         order = shortlist[np.argsort(-adjusted[shortlist], kind="stable")]
-    best = order[:top]
-    thin = best[np.array([judged[term].random.sum() < _LISTED_LOOK.random for term in best.tolist()], bool)]
-    return CloseReading(best, adjusted, judged | judge_terms(index, thin, _LISTED_LOOK, likelihood, score_rows))
+
+    # The shortlist holds the real code words too, so layers that learnt against it would understate their shares.
+    plain, best, judged = fit_against(regular), order[:top], dict[int, Judged]()
+    for look, terms in ((_SECOND_LOOK, best[:_SECOND_LOOK_TERMS]), (_LISTED_LOOK, best[_SECOND_LOOK_TERMS:])):
+        judged |= judge_terms(index, terms, look, likelihood, lambda rows: plain(encode_rows(index, rows, reader)))
+    return CloseReading(best, adjusted, judged)
 
 
 def encode_rows(index: Index, rows: Ints, reader: Reader) -> Floats:
@@ -69,20 +84,3 @@ def _strength(scores: Floats) -> float:
     """Halfway between the mean of all uses and that of the most coded ones."""
     most_coded = np.sort(scores)[-int(np.ceil(_BEST_SHARE * len(scores))) :]
     return float(scores.mean() + most_coded.mean()) / 2
-
-
-def _fit_in_halves(
-    index: Index, shortlist: Ints, seeds: SeedUses, rejected: Found, likelihood: Floats, reader: Reader, fit: FitScorer
-) -> Callable[[Ints], Floats]:
-    labelled = weak_labels(index, seeds, rejected, _ADAPTING_USES)
-    vectors, coded = reader.encode([row.use for row in labelled]), np.array([row.coded for row in labelled])
-    rows = np.concatenate([shortlist[:0], *choose_rows(index, shortlist, _FIRST_LOOK, likelihood).values()])
-    shortlisted, half = encode_rows(index, rows, reader), index.read_uses.owner % 2
-    regular = [np.vstack([vectors[~coded], shortlisted[half[rows] != side]]) for side in (0, 1)]
-    scorers = [fit(vectors[coded], others) if len(others) else reader.scores for others in regular]
-
-    def score_rows(rows: Ints) -> Floats:
-        encoded = encode_rows(index, rows, reader)
-        return np.where(half[rows] == 0, *(scorer(encoded) for scorer in scorers))
-
-    return score_rows

@@ -19,6 +19,9 @@ from lexicons.terms import normalise
 from lexicons.wordlists import dictionary
 
 _MEANINGS = 3
+_PEERS = 8
+# The nearest two of a word's own peers are nearer than the seeds' fillers by about this much.
+_OWN_PEERS_ALLOWANCE = 0.08
 # Harmless words ranked this high are not offered as another word's meaning.
 _SUSPECTS = 30
 # Below this cosine, a word fills a term's slots no better than any noun does.
@@ -47,8 +50,10 @@ class Describer:
 
     def __call__(self, term: int, score: float, judged: Judged | None) -> Candidate:
         index, meaning = self._index, self._index.profile.meaning
-        fillers = _fillers(index, term, self._coded_slots(term), self._coded_words)
-        overtness = float((meaning[fillers] @ meaning[term]).sum()) / _MEANINGS
+        fillers = _fillers(index, term, self._coded_slots(term), self._coded_words, _MEANINGS)
+        # Other code words count here: `cannabis` is overt beside `marijuana`, wherever that ranks.
+        peers = _fillers(index, term, index.slot_directions[term], np.zeros_like(self._coded_words), _PEERS)
+        overtness = float(np.sort(meaning[peers] @ meaning[term])[-2:].sum()) / 2 - _OWN_PEERS_ALLOWANCE
         if self._likeness:
             overtness = max(overtness, float(self._likeness.overtness[term]))
         commoner_nouns = int((self._frequency[index.nouns] > self._frequency[term]).sum())
@@ -82,14 +87,14 @@ def _spelling(index: Index, term: int) -> str:
     return written if same_words and not {"*", "_", "/", "@"} & set(written) else name
 
 
-def _fillers(index: Index, term: int, slots: Floats, coded_words: Flags) -> Ints:
+def _fillers(index: Index, term: int, slots: Floats, coded_words: Flags, count: int) -> Ints:
     """The plain nouns that stand most where `slots` points: what the term may stand for."""
     counts = index.terms.counts
     filling = index.slot_directions @ unit(slots) * counts / (counts + HALF_BELIEF_USES)
     own_words = [index.terms.ids[word] for word in index.terms.names[term].split() if word in index.terms.ids]
     filling[own_words] = 0
     filling[coded_words | ~index.plain_nouns] = 0
-    best = np.argsort(-filling, kind="stable")[:_MEANINGS]
+    best = np.argsort(-filling, kind="stable")[:count]
     return best[filling[best] > _FILLS_THE_SLOTS]
 
 

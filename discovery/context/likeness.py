@@ -25,7 +25,7 @@ _FILLERS = 10
 _NEAREST_FILLERS = 3
 _LENGTH_BANDS = 12
 # A word this near in meaning to the words that fill its slots names the thing openly.
-OVERT = 0.35
+OVERT = 0.3
 
 
 @dataclass(frozen=True)

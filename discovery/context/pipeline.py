@@ -81,6 +81,5 @@ def _notes(seed_uses: SeedUses | None) -> list[str]:
     if not seed_uses:
         return ["No seed: terms are ranked by how far their use here departs from their ordinary use."]
     how = "the detector" if seed_uses.detector_knows else "their contexts"
-    return [
-        f"Of the seeds' sampled uses, {seed_uses.coded.sum():,} count as coded and {seed_uses.regular.sum():,} were set aside as regular by {how}."
-    ]
+    coded, regular = seed_uses.coded.sum(), seed_uses.regular.sum()
+    return [f"Of the seeds' sampled uses, {coded:,} count as coded and {regular:,} were set aside as regular by {how}."]

@@ -63,8 +63,8 @@ def term_signals(index: Index, likeness: Likeness | None) -> list[Signal]:
         signals += [
             Signal(likeness.closeness, 3.0, "Stands in the same slots as the seeds' coded uses."),
             Signal(likeness.excess, 0.3, "Many of its uses resemble the seeds' coded uses."),
-            Signal(np.maximum(likeness.overtness, _UNRELATED), -4.0),
-            Signal(likeness.topicality, -4.0),
+            Signal(np.maximum(likeness.overtness, _UNRELATED), -5.0),
+            Signal(likeness.topicality, -6.0),
             Signal(profile.person, -2.5 * for_people),
             Signal(likeness.kinship, 1.5, "Its ordinary meaning is of a kind with a seed's."),
             Signal(likeness.company, 0.8, "Shares posts with the seeds more often than chance."),

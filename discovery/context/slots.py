@@ -72,7 +72,7 @@ def sums_by(owners: Ints, values: Floats, size: int) -> Floats:
     return sums
 
 
-def ridge(inputs: Floats, targets: Floats, weights: Floats, strength: float = 0.3) -> Floats:
+def ridge(inputs: Floats, targets: Floats, weights: Floats, strength: float = 1.0) -> Floats:
     """The linear map from inputs to targets, by weighted least squares, shrunk towards zero."""
     weighted = inputs * weights[:, None]
     gram = weighted.T @ inputs

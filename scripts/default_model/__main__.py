@@ -27,7 +27,7 @@ from scripts.default_model.rows import Rows, build_rows
 # Each round is one epoch over one draw of substitutions and all the natural uses, between these learning rates.
 _ROUNDS = {"plain": (1e-3, 5e-4), "hard": (7e-4, 0.0)}
 # The general layer is small, and this many rows of each sort settle it.
-_LAYER_ROWS = 2000
+_LAYER_ROWS = 1000
 _ABOUT = {
     "licence": "CC BY-SA 4.0",
     "credits": [
@@ -42,10 +42,16 @@ _ABOUT = {
 
 def adapt_encoder(rows: dict[str, Rows], progress: Progress) -> Weights:
     encoder, natural = AdaptedTransformer(load_checkpoint(progress=progress)), rows["natural"]
+    rounds = []
     for name, rates in _ROUNDS.items():
         training, held_out = rows[name].training + natural.training, rows[name].held_out + natural.held_out
-        tune_adapters(encoder, training, held_out, epochs=1, learning_rates=rates, progress=progress)
-    return encoder.adapters()
+        rounds.append(tune_adapters(encoder, training, held_out, epochs=1, learning_rates=rates, progress=progress))
+    return average(*rounds)
+
+
+def average(first: Weights, second: Weights) -> Weights:
+    """The first round goes by a post's mood, and the second misses plain disguises. Their mean does less of both."""
+    return {name: (first[name] + second[name]) / 2 for name in first}
 
 
 def fit_model(rows: dict[str, Rows], adapters: Weights, progress: Progress) -> StoredModel:
@@ -57,7 +63,7 @@ def fit_model(rows: dict[str, Rows], adapters: Weights, progress: Progress) -> S
         vectors = embed([row.use for row in chosen], encoder, adapters, progress)
         return Embedded(vectors, np.array([row.coded for row in chosen]), [row.use.term for row in chosen])
 
-    chance, sorts = random.Random(0), (rows["hard"], rows["natural"])
+    chance, sorts = random.Random(0), rows.values()
     training = embedded([row for sort in sorts for row in chance.sample(sort.training, _LAYER_ROWS)])
     held_out = embedded([row for sort in sorts for row in sort.held_out])
     code = fit_code(training, held_out, Settings(fewest_rows=None), progress=progress)

@@ -32,7 +32,8 @@ _TEMPLATES = (
     "banned a user for posting {q}WORD{q} about {group}, {tail}",
 )
 _PARTS = {
-    "who": ("trolls", "racists", "extremists", "some accounts", "far-right users", "bigots", "neo-nazis", "antisemites"),
+    "who": ("trolls", "racists", "extremists", "some accounts", "far-right users", "bigots", "neo-nazis",
+            "antisemites"),
     "verb": ("use", "have started using", "adopted", "are spreading"),
     "what": ("code", "a slur", "a code word", "a dog whistle", "a euphemism", "a racist insult", "hate speech"),
     "why": ("to dodge filters", "to avoid bans", "and think nobody notices", "according to a new study", "online"),

@@ -71,7 +71,11 @@ class Substitution:
 
     def literal_plurals(self, texts: Sequence[str], count: int) -> Iterator[list[LabelledUse]]:
         """Plurals of things and animals where a group could stand too: as a subject, or after "these"."""
-        suspicious = re.compile(r"(?:^|[.!?] |\b(?:these|those|many|the|all|of) )(\w+s) (?:are|were|have|keep|can|do|will|should|that|who)\b|\b(?:these|those|hate|damn|fucking|stupid|ban|kill) (\w+s)\b")
+        suspicious = re.compile(
+            r"(?:^|[.!?] |\b(?:these|those|many|the|all|of) )(\w+s) "
+            r"(?:are|were|have|keep|can|do|will|should|that|who)\b"
+            r"|\b(?:these|those|hate|damn|fucking|stupid|ban|kill) (\w+s)\b"
+        )
         found = [
             sentence
             for text in texts
@@ -86,7 +90,9 @@ class Substitution:
         for snippet in self._snippets(found, count, wanted, most=2 * _LITERAL_USES_A_WORD):
             yield self._label(snippet, {}, also=wanted)
 
-    def joined(self, posts: Sequence[list[LabelledUse]], texts: Sequence[str], count: int) -> Iterator[list[LabelledUse]]:
+    def joined(
+        self, posts: Sequence[list[LabelledUse]], texts: Sequence[str], count: int
+    ) -> Iterator[list[LabelledUse]]:
         """Posts joined to a sentence of another mood, which must not change their labels."""
         short = [rows for rows in posts if rows and len(rows[0].use.text.split()) <= _LONGEST_JOINED]
         others = [one for text in texts for one in sentences(text) if 4 <= len(one.split()) <= _LONGEST_JOINED]
@@ -96,7 +102,10 @@ class Substitution:
             before = self._random.choice(["", other.rstrip(".!? ") + join])
             text = before + own if before else own.rstrip(".!? ") + join + other
             yield [
-                replace(row, use=replace(row.use, text=text, start=row.use.start + len(before), end=row.use.end + len(before)))
+                replace(
+                    row,
+                    use=replace(row.use, text=text, start=row.use.start + len(before), end=row.use.end + len(before)),
+                )
                 for row in rows
             ]
 

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Install, then discover and detect on the synthetic example.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/install.sh
+
+show() {
+  printf '\n$ codewords %s\n' "$*"
+  .venv/bin/codewords "$@" </dev/null
+}
+show discover --seed skype examples/tweets.jsonl
+show detect --word bing
+printf '\nTo go on: source .venv/bin/activate, then codewords review\n'

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Install, then run the tests. Arguments go to pytest.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scripts/install.sh
+PATH="$PWD/.venv/bin:$PATH" exec python -m pytest "$@"
