@@ -56,7 +56,7 @@ class CodeModel:
         for key in self.specific.keys() & set(keys):
             layer, rows = self.specific[key], keys == key
             log_odds[rows] = layer.calibration * layer.margins(layer.transform(points[rows]))
-        return (1 + np.tanh(log_odds / 2)) / 2
+        return np.asarray((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def layer_key(word: str) -> str:

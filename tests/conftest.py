@@ -5,6 +5,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from codewords.cli import main
+from tests.invented_corpus import invented_posts, write_posts
 
 ROOT = Path(__file__).parent.parent
 
@@ -44,3 +45,8 @@ def run(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def forum(tmp_path_factory):
+    return write_posts(tmp_path_factory.mktemp("forum") / "forum.jsonl", invented_posts())

@@ -9,6 +9,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from codewords.cli.pace import Pace
+
 T = TypeVar("T")
 
 # Control codes and direction overrides, either of which lets a post redraw the terminal.
@@ -47,7 +49,7 @@ class _Rate(progress.ProgressColumn):
 
 
 class TerminalProgress:
-    """Bars with a rate and the time left, shown only on a terminal."""
+    """Bars with a rate and the time left, on a terminal, and occasional lines in a log."""
 
     def __init__(self) -> None:
         self._bars = progress.Progress(
@@ -62,15 +64,20 @@ class TerminalProgress:
         )
 
     def track(self, items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-        if not err.is_terminal:
-            return iter(items)
-        return self._with_bar(items, description, len(items) if total is None and isinstance(items, Sized) else total)
+        show = self._with_bar if err.is_terminal else self._with_lines
+        return show(items, description, len(items) if total is None and isinstance(items, Sized) else total)
 
     def note(self, message: str) -> None:
         err.print(printable(message), soft_wrap=True)
 
     def warn(self, message: str) -> None:
         err.print(printable(f"Warning: {message}"), style="yellow", soft_wrap=True)
+
+    def _with_lines(self, items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+        pace = Pace("done", lambda line: self.note(f"{description}: {line}"))
+        for done, item in enumerate(items, 1):
+            yield item
+            pace.advance(done, total)
 
     def _with_bar(self, items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
         task = self._bars.add_task(printable(description), total=total)

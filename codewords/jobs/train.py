@@ -185,10 +185,10 @@ def _adapt(
 ) -> tuple[Encoder, Weights]:
     """The encoder with tuned adapters, as `detect` will run it: they are stored in half precision."""
     from detection.encoders.adapted import AdaptedTransformer
-    from detection.tuning import tune_adapters
+    from detection.tuning import Task, tune_adapters
 
     assert isinstance(encoder, AdaptedTransformer)
-    tuned = tune_adapters(encoder, training, validation, epochs=epochs, progress=progress)
+    tuned = tune_adapters(encoder, [Task(training, validation)], epochs=epochs, progress=progress)
     adapters = {name: values.astype(np.float16).astype(np.float32) for name, values in tuned.items()}
     return open_encoder(encoder.description["name"], adapters, window=encoder.window, device=device), adapters
 

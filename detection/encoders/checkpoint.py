@@ -16,7 +16,7 @@ from lexicons.errors import CodewordsError
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 ARCHITECTURES = ("bert", "roberta", "xlm-roberta")
 # Tokens read around a use. It holds most posts whole, and the encoder's time grows in step with it.
-WINDOW = 64
+WINDOW = 96
 # The maps of a layer that adapters change.
 LINEAR_MAPS = (
     "attention.self.query",

@@ -5,11 +5,12 @@ merely share the seeds' topic, so they teach it to look past the topic. No term 
 the shortlist is halved, and each half is scored by the layer that learnt from the other.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from discovery.context.corpus import Floats, Ints
+from discovery.context.corpus import Flags, Floats, Ints
 from discovery.context.index import Index
 from discovery.context.needs import FitScorer, Reader, Scorer
 from discovery.context.samples import Judged, Look, choose_rows, judge_terms
@@ -48,20 +49,30 @@ def read_closely(
     fit: FitScorer,
 ) -> CloseReading:
     labelled = weak_labels(index, seeds, rejected, _ADAPTING_USES)
-    vectors, is_coded = reader.encode([row.use for row in labelled]), np.array([row.coded for row in labelled])
-    coded, regular = vectors[is_coded], vectors[~is_coded]
-
-    def fit_against(others: Floats) -> Scorer:
-        return fit(coded, others) if len(others) else reader.scores
-
+    weak = _Examples(
+        reader.encode([row.use for row in labelled]),
+        np.array([row.coded for row in labelled]),
+        np.array([index.terms.ids.get(row.use.term, -1) for row in labelled]),
+    )
     rows = np.concatenate([shortlist[:0], *choose_rows(index, shortlist, _FIRST_LOOK, likelihood).values()])
-    shortlisted, half = encode_rows(index, rows, reader), index.read_uses.owner % 2
-    halves = [fit_against(np.vstack([regular, shortlisted[half[rows] != side]])) for side in (0, 1)]
+    rivals = _Examples(encode_rows(index, rows, reader), np.zeros(len(rows), bool), index.read_uses.owner[rows])
+
+    def pretrained(rows: Ints) -> Floats:
+        return reader.scores(encode_rows(index, rows, reader))
+
+    def cross_fitted(examples: _Examples) -> Callable[[Ints], Floats]:
+        halves = [examples.without(shortlist[shortlist % 2 == half]).scorer(fit, reader.scores) for half in (0, 1)]
+
+        def score(rows: Ints) -> Floats:
+            vectors = encode_rows(index, rows, reader)
+            return np.where(index.read_uses.owner[rows] % 2 == 0, *(scorer(vectors) for scorer in halves))
+
+        return score
+
+    adapted = cross_fitted(weak + rivals)
 
     def rank_rows(rows: Ints) -> Floats:
-        encoded = encode_rows(index, rows, reader)
-        scores = np.where(half[rows] == 0, *(scorer(encoded) for scorer in halves))
-        return np.sqrt(scores * reader.scores(encoded)) if seeds.detector_knows else scores
+        return np.sqrt(adapted(rows) * pretrained(rows)) if seeds.detector_knows else adapted(rows)
 
     order, adjusted = shortlist, scores.copy()
     for look, count in ((_FIRST_LOOK, len(shortlist)), (_SECOND_LOOK, _SECOND_LOOK_TERMS)):
@@ -69,11 +80,35 @@ def read_closely(
             adjusted[term] = scores[term] + _WEIGHT * _strength(read.scores)
         order = shortlist[np.argsort(-adjusted[shortlist], kind="stable")]
 
-    # The shortlist holds the real code words too, so layers that learnt against it would understate their shares.
-    plain, best, judged = fit_against(regular), order[:top], dict[int, Judged]()
+    # The rivals hold the real code words too, so layers that learnt against them would understate their shares.
+    plain = pretrained if seeds.detector_knows else cross_fitted(weak)
+
+    def evidence(rows: Ints) -> Floats:
+        """Layers fitted to so few uses are noisy, and the two stages' layers err in different ways."""
+        return plain(rows) if seeds.detector_knows else (plain(rows) + likelihood[rows]) / 2
+
+    best, judged = order[:top], dict[int, Judged]()
     for look, terms in ((_SECOND_LOOK, best[:_SECOND_LOOK_TERMS]), (_LISTED_LOOK, best[_SECOND_LOOK_TERMS:])):
-        judged |= judge_terms(index, terms, look, likelihood, lambda rows: plain(encode_rows(index, rows, reader)))
+        judged |= judge_terms(index, terms, look, likelihood, evidence)
     return CloseReading(best, adjusted, judged)
+
+
+@dataclass(frozen=True)
+class _Examples:
+    vectors: Floats
+    coded: Flags
+    terms: Ints
+
+    def __add__(self, other: "_Examples") -> "_Examples":
+        return _Examples(*(np.concatenate([mine, getattr(other, name)]) for name, mine in vars(self).items()))
+
+    def without(self, terms: Ints) -> "_Examples":
+        kept = ~np.isin(self.terms, terms)
+        return _Examples(self.vectors[kept], self.coded[kept], self.terms[kept])
+
+    def scorer(self, fit: FitScorer, fallback: Scorer) -> Scorer:
+        both_classes = self.coded.any() and not self.coded.all()
+        return fit(self.vectors[self.coded], self.vectors[~self.coded]) if both_classes else fallback
 
 
 def encode_rows(index: Index, rows: Ints, reader: Reader) -> Floats:

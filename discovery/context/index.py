@@ -56,12 +56,12 @@ class Index:
 
     @cached_property
     def nouns(self) -> Flags:
-        return (self.profile.noun > _LIKELY_NOUN) & (self.terms.lengths == 1)
+        return np.asarray((self.profile.noun > _LIKELY_NOUN) & (self.terms.lengths == 1))
 
     @cached_property
     def plain_nouns(self) -> Flags:
         """The nouns that could name what a code word stands for."""
-        return self.nouns & self.profile.meaning.any(axis=1) & (self.profile.generic == 0)
+        return np.asarray(self.nouns & self.profile.meaning.any(axis=1) & (self.profile.generic == 0))
 
     def to_arrays(self) -> Arrays:
         corpus, terms = self.corpus, self.terms

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from discovery.context.corpus import Corpus, Flags, Floats
+from discovery.context.corpus import Corpus, Floats
 from discovery.context.overuse import expected_counts, log_ratio, ordinary_rate, plural_excess
-from discovery.context.slots import SlotSpace, WordVectors, ridge, sums_by, unit
+from discovery.context.slots import SlotSpace, WordVectors, predict_from_others, ridge, sums_by, unit
 from discovery.context.terms import Spans, Terms
 from lexicons.ordinary import word_rate
 from lexicons.wordlists import dictionary, generic_words, interjections, negative_words
@@ -68,7 +68,7 @@ def build_profile(corpus: Corpus, terms: Terms, space: SlotSpace, vectors: WordV
     meaning = _meanings(terms, vectors)
     known = meaning.any(axis=1)
     teaching = belief * (known & (terms.lengths == 1))
-    predicted = unit(meaning @ ridge(meaning, slots, teaching))
+    predicted = unit(predict_from_others(meaning, slots, teaching))
     slots_before, belief_before = mean_slots(space, terms.baseline_uses, len(terms.names))
     compared = corpus.baseline_start < len(corpus.posts)
     ordinary_slots = unit(unit(slots_before) * belief_before[:, None] + predicted * (1 - belief_before[:, None]))
@@ -104,7 +104,7 @@ def mean_slots(space: SlotSpace, uses: Spans, owners: int) -> tuple[Floats, Floa
     uses = uses[uses.first(READ_USES_A_TERM)]
     counts = np.bincount(uses.owner, minlength=owners).astype(np.float32)
     means = sums_by(uses.owner, space.read(uses), owners) / np.maximum(counts, 1)[:, None]
-    return means, counts / (counts + HALF_BELIEF_USES)
+    return np.asarray(means, np.float32), np.asarray(counts / (counts + HALF_BELIEF_USES), np.float32)
 
 
 def _noun(word: str) -> float:
@@ -118,7 +118,7 @@ def _noun(word: str) -> float:
 
 def _noun_class(name: str) -> str | None:
     entry = dictionary().get(name)
-    return entry and entry.noun_class
+    return entry.noun_class if entry else None
 
 
 def _is_unlikely_disguise(name: str) -> bool:
@@ -144,14 +144,14 @@ def _borrowed_overuse(terms: Terms, expected: Floats) -> Floats:
 def _meanings(terms: Terms, vectors: WordVectors) -> Floats:
     words = [name.replace("#", "").split() or [name] for name in terms.names]
     summed = unit(unit(vectors([one[0] for one in words])) + unit(vectors([one[-1] for one in words])))
-    known: Flags = summed.any(axis=1)
+    known = np.asarray(summed.any(axis=1))
     return unit((summed - summed.sum(axis=0) / np.float32(max(1, known.sum()))) * known[:, None])
 
 
 def _looseness(corpus: Corpus, terms: Terms) -> Floats:
     word_counts = dict(zip(terms.names, terms.counts.tolist(), strict=True))
     rarest = [min(word_counts.get(word, corpus.size) for word in name.split()) for name in terms.names]
-    return np.log(np.maximum(np.array(rarest) / terms.counts, 1), dtype=np.float32)
+    return np.asarray(np.log(np.maximum(np.array(rarest) / terms.counts, 1)), np.float32)
 
 
 def _salience(corpus: Corpus, terms: Terms, overuse: Floats) -> Floats:

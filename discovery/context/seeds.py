@@ -101,8 +101,9 @@ def _ordinary_sense(slots: Floats, ordinary: Floats) -> Flags:
     weights = np.ones(len(slots), np.float32)
     for _ in range(_SPLIT_ROUNDS):
         centre = unit(weights @ slots)
-        lean = slots @ (unit(centre - ordinary * max(0, centre @ ordinary)) - ordinary)
+        lean = slots @ (unit(centre - ordinary * max(0, float(centre @ ordinary))) - ordinary)
         weights = (1 + np.tanh((lean - np.median(lean)) / (lean.std() + 1e-6))) / 2
-    two_senses = ordinary.any() and unit(weights @ slots) @ ordinary < min(_SAME_SENSE, unit(slots.mean(0)) @ ordinary)
+    second, whole = (float(unit(weighting @ slots) @ ordinary) for weighting in (weights, np.ones_like(weights)))
+    two_senses = ordinary.any() and second < min(_SAME_SENSE, whole)
     second_sense: Flags = (lean < np.quantile(lean, _SET_ASIDE_SHARE)) & (slots @ ordinary > 0) & two_senses
     return second_sense

@@ -74,10 +74,22 @@ def sums_by(owners: Ints, values: Floats, size: int) -> Floats:
 
 def ridge(inputs: Floats, targets: Floats, weights: Floats, strength: float = 1.0) -> Floats:
     """The linear map from inputs to targets, by weighted least squares, shrunk towards zero."""
+    return np.asarray(_ridge_solver(inputs, weights, strength) @ targets, np.float32)
+
+
+def predict_from_others(inputs: Floats, targets: Floats, weights: Floats) -> Floats:
+    """Each row's target, by a ridge regression that left the row out."""
+    solver = _ridge_solver(inputs, weights, 1.0)
+    own_say = np.einsum("ij,ji->i", inputs, solver)[:, None]
+    return np.asarray((inputs @ (solver @ targets) - own_say * targets) / (1 - own_say), np.float32)
+
+
+def _ridge_solver(inputs: Floats, weights: Floats, strength: float) -> Floats:
     weighted = inputs * weights[:, None]
     gram = weighted.T @ inputs
     penalty = (strength * np.trace(gram) / len(gram) + 1e-3) * np.eye(len(gram))
-    return np.linalg.solve(gram + penalty, weighted.T @ targets).astype(np.float32)
+    solver: Floats = np.linalg.inv(gram + penalty).astype(np.float32) @ weighted.T
+    return solver
 
 
 def _static_tables(corpus: Corpus, vectors: WordVectors) -> list[Floats]:

@@ -168,4 +168,4 @@ def is_function_word(word: str) -> bool:
 def scramble(values: Ints | NDArray[np.uint64]) -> NDArray[np.uint64]:
     """A fixed hash of each value."""
     mixed = (values.astype(np.uint64) + np.uint64(1)) * _MIX
-    return (mixed ^ (mixed >> np.uint64(29))) * _MIX
+    return np.asarray((mixed ^ (mixed >> np.uint64(29))) * _MIX)

@@ -1,5 +1,7 @@
 """Labelled uses made from the seeds alone."""
 
+from itertools import cycle
+
 import numpy as np
 
 from discovery.context.index import Index
@@ -33,8 +35,8 @@ def weak_labels(index: Index, seeds: SeedUses, rejected: Found, size: int) -> li
     # The least over-used are the least likely to be code themselves.
     harmless = harmless[np.argsort(index.profile.overuse[harmless], kind="stable")[: 3 * _PLANTED_WORDS]]
     words = harmless[np.argsort(scramble(harmless))[:_PLANTED_WORDS]].tolist()
-    if words and len(np.unique(found.sample.owner)) < _VARIED_SEEDS:
-        planted = [_plant(use, names[words[at % len(words)]]) for at, use in enumerate(coded)]
+    if coded and words and len(np.unique(found.sample.owner)) < _VARIED_SEEDS:
+        planted = [_plant(use, names[words[at % len(words)]]) for at, use in zip(range(size), cycle(coded))]
         own_rows = choose_rows(index, np.array(words), Look(max(1, size // len(words) // 2)))
         rows = np.unique(np.concatenate([rows, *own_rows.values()]))
 

@@ -19,13 +19,11 @@ from detection.encoders.base import Weights
 from detection.encoders.quantised import QuantisedTransformer
 from detection.layers import layer_key
 from detection.training import Embedded, Settings, fit_code
-from detection.tuning import tune_adapters
+from detection.tuning import Task, tune_adapters
 from lexicons.progress import Progress
 from lexicons.types import LabelledUse
 from scripts.default_model.rows import Rows, build_rows
 
-# Each round is one epoch over one draw of substitutions and all the natural uses, between these learning rates.
-_ROUNDS = {"plain": (1e-3, 5e-4), "hard": (7e-4, 0.0)}
 # The general layer is small, and this many rows of each sort settle it.
 _LAYER_ROWS = 1000
 _ABOUT = {
@@ -41,17 +39,13 @@ _ABOUT = {
 
 
 def adapt_encoder(rows: dict[str, Rows], progress: Progress) -> Weights:
-    encoder, natural = AdaptedTransformer(load_checkpoint(progress=progress)), rows["natural"]
-    rounds = []
-    for name, rates in _ROUNDS.items():
-        training, held_out = rows[name].training + natural.training, rows[name].held_out + natural.held_out
-        rounds.append(tune_adapters(encoder, training, held_out, epochs=1, learning_rates=rates, progress=progress))
-    return average(*rounds)
-
-
-def average(first: Weights, second: Weights) -> Weights:
-    """The first round goes by a post's mood, and the second misses plain disguises. Their mean does less of both."""
-    return {name: (first[name] + second[name]) / 2 for name in first}
+    """One epoch: in a second, the natural uses are learnt by heart."""
+    plain, hard, natural = rows["plain"], rows["hard"], rows["natural"]
+    tasks = [
+        Task(plain.training + hard.training, plain.held_out + hard.held_out),
+        Task(natural.training, natural.held_out),
+    ]
+    return tune_adapters(AdaptedTransformer(load_checkpoint(progress=progress)), tasks, epochs=1, progress=progress)
 
 
 def fit_model(rows: dict[str, Rows], adapters: Weights, progress: Progress) -> StoredModel:

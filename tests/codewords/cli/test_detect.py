@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from codewords.cli.meter import describe_pace
+from codewords.cli.pace import describe_pace
 from codewords.reading import ReadOptions
 from codewords.reports.results import Discovery, RunInfo
 from codewords.storage.run_record import RunRecord, save_run

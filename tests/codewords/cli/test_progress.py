@@ -1,0 +1,13 @@
+from itertools import count
+
+from codewords.cli import pace
+from codewords.cli.console import TerminalProgress
+
+
+def test_long_work_writes_its_rate_and_time_left_to_a_log(monkeypatch, capsys):
+    monkeypatch.setattr(pace.time, "monotonic", count(step=10).__next__)
+    assert list(TerminalProgress().track(range(7), "Adapting")) == list(range(7))
+    assert capsys.readouterr().err.splitlines() == [
+        "Adapting: 3 done, 0.1 a second, about 0:00:40 left",
+        "Adapting: 6 done, 0.1 a second, about 0:00:10 left",
+    ]
