@@ -1,5 +1,6 @@
 """The `codewords` command. Each sub-command is a module here, which imports its heavy parts only when it runs."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -10,6 +11,8 @@ import click
 from lexicons.errors import CodewordsError
 
 COMMANDS = ("discover", "review", "detect", "inspect", "watchlist", "train", "evaluate", "models")
+# At Python's default of 700, the collector keeps walking batches of posts that are about to be freed anyway.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Commands(click.Group):
@@ -50,5 +53,6 @@ def main() -> None:
 
     The loop is: discover, review, (discover again,) detect. The output is evidence for a person to judge.
     """
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -7,6 +7,7 @@ The batch becomes one string of bytes, a byte a character, in which every spelli
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
@@ -44,23 +45,22 @@ class Keys:
 
 class Sieve:
     def __init__(self, keys: Sequence[Keys]) -> None:
-        words = [(_squeeze(_key(key).translate(_WORDS_ONLY)), n) for n, term in enumerate(keys) for key in term.words]
+        words = [(_key(key).translate(_WORDS_ONLY), n) for n, term in enumerate(keys) for key in term.words]
         self._words = _Automaton(words)
-        self._in_hashtags = _Automaton((_squeeze(key.replace(b" ", b"")), n) for key, n in words)
-        self._symbols = _Automaton(
-            (_key(key).replace(b" ", b""), n) for n, term in enumerate(keys) for key in term.symbols
-        )
+        self._in_hashtags = _Automaton((key.replace(b" ", b""), n) for key, n in words)
+        symbols = [(_key(key).replace(b" ", b""), n) for n, term in enumerate(keys) for key in term.symbols]
+        self._symbols = _Automaton(symbols, stretchable=False)
 
     def suspects(self, texts: Sequence[str]) -> list[tuple[int, int]]:
         """Pairs of a text's index and a term's index, in order."""
         lines = _as_lines(texts)
         codes = np.frombuffer(lines, np.uint8)
         ends = np.flatnonzero(codes == _END)
-        pairs = set(self._words.search(_squeeze(lines.translate(_WORDS_ONLY))))
+        pairs = set(self._words.search(lines.translate(_WORDS_ONLY)))
         pairs.update(self._with_signs_as_letters(codes, ends))
         if tags := list(_HASHTAG.finditer(lines)):
             text_of = ends.searchsorted([tag.start() for tag in tags]).tolist()
-            bodies = _squeeze(b"\n".join([tag[0] for tag in tags]).replace(b"_", b""))
+            bodies = b"\n".join([tag[0] for tag in tags]).replace(b"_", b"")
             pairs.update((text_of[tag], term) for tag, term in self._in_hashtags.search(bodies))
         if self._symbols.terms:
             pairs.update(self._symbols.search(lines.translate(None, b" ")))
@@ -78,27 +78,39 @@ class Sieve:
             codes[at] = _SIGN_LETTERS[codes[at]]
             texts = np.unique(ends.searchsorted(at)).tolist()
             lines = b"".join([codes[ends[text - 1] + 1 if text else 0 : ends[text] + 1].tobytes() for text in texts])
-            for line, term in self._words.search(_squeeze(lines.translate(_WORDS_ONLY))):
+            for line, term in self._words.search(lines.translate(_WORDS_ONLY)):
                 yield texts[line], term
 
 
 class _Automaton:
-    def __init__(self, keys: Iterable[tuple[bytes, int]]) -> None:
+    """Where keys are `stretchable`, it searches with each run of one code cut to a single code."""
+
+    def __init__(self, keys: Iterable[tuple[bytes, int]], *, stretchable: bool = True) -> None:
         terms: dict[bytes, set[int]] = {}
-        for key, term in keys:
+        fewest: dict[bytes, int] = {}
+        for whole, term in keys:
+            key = _squeeze(whole)[0] if stretchable else whole
             terms.setdefault(key, set()).add(term)
-        self.terms = list(terms.values())
+            fewest[key] = min(fewest.get(key, len(whole)), len(whole.replace(b" ", b"")))
+        self.terms, self._stretchable = list(terms.values()), stretchable
+        self._shapes = np.array([(key.startswith(b" "), key.endswith(b" "), fewest[key]) for key in terms], np.intp)
         kind = Implementation.DFA if len(terms) <= _MOST_KEYS_FOR_DFA else Implementation.ContiguousNFA
         self._automaton = BytesAhoCorasick(list(terms), implementation=kind)
 
     def search(self, lines: bytes) -> list[tuple[int, int]]:
         """Pairs of a line's index and the index of a term that has a key in it."""
-        hits = self._automaton.find_matches_as_indexes(lines, overlapping=True)
+        searched, origins = _squeeze(lines) if self._stretchable else (lines, None)
+        hits = self._automaton.find_matches_as_indexes(searched, overlapping=True)
         if not hits:
             return []
-        keys, starts, _ = zip(*hits, strict=True)
-        numbers = np.flatnonzero(np.frombuffer(lines, np.uint8) == _END).searchsorted(starts).tolist()
-        return [(line, term) for line, key in set(zip(numbers, keys, strict=True)) for term in self.terms[key]]
+        keys, starts, ends = np.fromiter(chain.from_iterable(hits), np.intp).reshape(-1, 3).T
+        if origins is not None:
+            # A letter may be stretched but not dropped, or the term `inn` would make a suspect of every "in".
+            opens, closes, fewest = self._shapes[keys].T
+            long_enough = origins[ends - closes] - origins[starts + opens] >= fewest
+            keys, starts = keys[long_enough | (fewest == 0)], starts[long_enough | (fewest == 0)]
+        numbers = np.flatnonzero(np.frombuffer(searched, np.uint8) == _END).searchsorted(starts).tolist()
+        return [(line, term) for line, key in set(zip(numbers, keys.tolist(), strict=True)) for term in self.terms[key]]
 
 
 def _as_lines(texts: Sequence[str]) -> bytes:
@@ -149,10 +161,13 @@ def _code_of_folded(char: str) -> int:
     return shared[ord(char) % len(shared)]
 
 
-def _squeeze(lines: bytes) -> bytes:
-    """Each run of one code as a single code."""
+def _squeeze(lines: bytes) -> tuple[bytes, NDArray[np.intp]]:
+    """Each run of one code as a single code; and where each run starts, and the last one ends."""
     codes = np.frombuffer(lines, np.uint8)
-    return lines[:1] + np.compress(codes[1:] != codes[:-1], codes[1:]).tobytes()
+    edges = np.ones(len(codes) + 1, bool)
+    np.not_equal(codes[1:], codes[:-1], out=edges[1:-1])
+    origins = np.flatnonzero(edges)
+    return codes.take(origins[:-1]).tobytes(), origins
 
 
 _ASCII_CODES = bytes(_code(chr(point)) for point in range(128)).ljust(256)

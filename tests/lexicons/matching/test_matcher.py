@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from lexicons.errors import CodewordsError
 from lexicons.matching import Matcher
 from lexicons.matching.folding import fold
+from lexicons.matching.sieve import Sieve
 from lexicons.matching.term import Term
 
 
@@ -224,3 +225,9 @@ def test_the_sieve_loses_nothing_that_the_patterns_find(text):
 def test_any_term_is_found_in_a_text_that_holds_it(term):
     term = "x" + term.replace("*", "").strip() if not fold(term).text.strip("* ") or "*" in term else term.strip()
     assert Matcher([term]).find(f"so {term} then")
+
+
+@pytest.mark.parametrize(("term", "common"), [("inn", "in"), ("bee", "be"), ("aand", "and"), ("kkk", "k"), ("88", "8")])
+def test_a_doubled_letter_makes_no_suspect_of_the_word_without_it(term, common):
+    sieve = Sieve([Term(term, evasive=True).keys])
+    assert sieve.suspects([f"so, {common}, then", f"#{common}", f"so {term} then", f"#{term}"]) == [(2, 0), (3, 0)]
