@@ -7,6 +7,7 @@ import numpy as np
 import regex
 from numpy.typing import NDArray
 
+from lexicons.matching.folding import fold_plainly
 from lexicons.nonwords import blank_nonwords
 
 # Stands between posts, and is word 0 of every vocabulary.
@@ -63,5 +64,5 @@ def uniform(token: str) -> str:
 
 
 def is_wordlike(token: str) -> bool:
-    """Whether a token could be part of a term: a word, hashtag, number or emoji, but not punctuation."""
-    return len(token) < LONGEST_TOKEN and bool(_WORDLIKE.match(token))
+    """Whether a token could be part of a term: a word, hashtag, number or emoji, but not punctuation or a blank."""
+    return len(token) < LONGEST_TOKEN and bool(_WORDLIKE.match(token) and fold_plainly(token).strip())

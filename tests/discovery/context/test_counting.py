@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -6,7 +8,8 @@ from hypothesis import strategies as st
 from discovery.context.corpus import Corpus
 from discovery.context.slots import predict_from_others
 from discovery.context.terms import find_terms
-from discovery.context.tokens import join, token_spans, tokenise, uniform
+from discovery.context.tokens import is_wordlike, join, token_spans, tokenise, uniform
+from lexicons.matching import Matcher
 from lexicons.types import Post
 
 TEXTS = st.lists(
@@ -28,6 +31,12 @@ def words(tokenised):
 def test_spans_slice_back_to_the_tokens(texts):
     sliced = [word for text in texts for word in [*(uniform(text[a:b]) for a, b in token_spans(text)), "\n"]]
     assert words(tokenise(texts)) == sliced
+
+
+def test_no_invisible_character_becomes_a_term_that_the_matcher_would_refuse():
+    marks = [char for char in map(chr, range(0x20000)) if unicodedata.category(char) in ("Cf", "Mn", "Mc", "Me", "Sk")]
+    tokens = tokenise([*marks, *"\u115f\u3164\uffa0\ufe70\u037a", "walrus"]).words
+    assert "walrus" in Matcher(filter(is_wordlike, tokens)).terms
 
 
 @given(TEXTS, TEXTS)
