@@ -14,6 +14,7 @@ from detection.calibration import fit_slope
 from detection.encoders.base import Vectors
 from detection.layers import CodeModel, Layer, layer_key
 from detection.losses import general_loss, total_loss, triplet_loss
+from detection.optimiser import AdamW, one_thread
 from detection.splits import FEWEST_ROWS, count_classes
 from lexicons.errors import CodewordsError
 from lexicons.progress import LOGGED, Progress
@@ -98,7 +99,8 @@ def fit_code(
     network = _Network(train, sorted(word for word in words if train.count(word)), settings, start).to(device)
     if kept and not network.words:
         return kept
-    _descend(network, train, check, progress)
+    with one_thread():
+        _descend(network, train, check, progress)
     fitted = calibrate(CodeModel(centre, spread, *network.layers()), validation)
     return replace(kept, specific={**kept.specific, **fitted.specific}) if kept else fitted
 
@@ -106,12 +108,10 @@ def fit_code(
 def _descend(network: "_Network", train: "_Rows", check: "_Rows", progress: Progress) -> None:
     """Leave in `network` the weights with the lowest validation loss."""
     weights = [weight for weight in network.parameters() if weight.requires_grad]
-    optimiser = torch.optim.AdamW(weights, lr=_LEARNING_RATE, weight_decay=_WEIGHT_DECAY, fused=train.vectors.is_cpu)
+    optimiser = AdamW(weights, _LEARNING_RATE, _WEIGHT_DECAY)
     best_loss, best, waited = network.validation_loss(check), copy.deepcopy(network.state_dict()), 0
     for step in progress.track(range(1, network.settings.most_steps + 1), "Fitting CODE"):
-        optimiser.zero_grad()
-        torch.autograd.backward(network.training_loss(train))
-        optimiser.step()
+        optimiser.descend(network.training_loss(train))
         if step % _STEPS_A_CHECK == 0:
             loss, waited = network.validation_loss(check), waited + 1
             if loss < best_loss - _SMALLEST_GAIN:
