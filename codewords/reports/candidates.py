@@ -2,7 +2,6 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
 
 from codewords.reports.excerpts import excerpt, extremes
 from codewords.reports.results import Discovery
@@ -23,7 +22,7 @@ COLUMNS = (
 LIST_SEPARATOR = "; "
 
 
-def write_candidates(discovery: Discovery, path: Path | Literal["-"], progress: Progress = LOGGED) -> None:
+def write_candidates(discovery: Discovery, path: Path | str, progress: Progress = LOGGED) -> None:
     """Write the format that the ending names. An earlier report that someone typed into is copied first."""
     ending = ".jsonl" if str(path) == "-" else Path(path).suffix.lower()
     if ending == ".html":

@@ -19,10 +19,8 @@ from lexicons.terms import normalise
 from lexicons.wordlists import dictionary
 
 _MEANINGS = 3
-_PEERS = 8
-# The nearest two of a word's own peers are nearer than the seeds' fillers by about this much.
-_OWN_PEERS_ALLOWANCE = 0.08
-# Harmless words ranked this high are not offered as another word's meaning.
+_PEERS = 16
+# Disguised words ranked this high are not offered as another word's meaning.
 _SUSPECTS = 30
 # Below this cosine, a word fills a term's slots no better than any noun does.
 _FILLS_THE_SLOTS = 0.15
@@ -41,32 +39,32 @@ class Describer:
         self._index, self._likeness, self._signals, self._parts = index, likeness, signals, parts
         corpus, uses, size = index.corpus, index.terms.uses, len(index.terms.names)
         # One code word does not explain another.
-        suspects = listed[:_SUSPECTS][index.profile.harmless[listed[:_SUSPECTS]] > 0]
-        if likeness:
-            suspects = np.concatenate([suspects[likeness.overtness[suspects] < OVERT], likeness.disguised_seeds])
-        self._coded_words = np.isin(np.arange(size), suspects)
+        suspects = [*listed[:_SUSPECTS], *seeds.terms[seeds.terms >= 0]]
+        self._coded_words = np.isin(np.arange(size), [term for term in suspects if not self._is_overt(term)])
         with_seed = np.isin(corpus.post_of[uses.position], corpus.post_of[seeds.everywhere.position])
         self._frequency = np.bincount(uses.owner, with_seed if len(seeds.sample) else None, size)
 
     def __call__(self, term: int, score: float, judged: Judged | None) -> Candidate:
-        index, meaning = self._index, self._index.profile.meaning
+        index = self._index
         fillers = _fillers(index, term, self._coded_slots(term), self._coded_words, _MEANINGS)
-        # Other code words count here: `cannabis` is overt beside `marijuana`, wherever that ranks.
-        peers = _fillers(index, term, index.slot_directions[term], np.zeros_like(self._coded_words), _PEERS)
-        overtness = float(np.sort(meaning[peers] @ meaning[term])[-2:].sum()) / 2 - _OWN_PEERS_ALLOWANCE
-        if self._likeness:
-            overtness = max(overtness, float(self._likeness.overtness[term]))
         commoner_nouns = int((self._frequency[index.nouns] > self._frequency[term]).sum())
         return Candidate(
             term=_spelling(index, term),
             score=round(score, 3),
             coded_share=_coded_share(judged) if judged else None,
             baseline_rank=commoner_nouns + 1 if self._frequency[term] else None,
-            kind=_kind(index, term, overtness),
+            kind="overt" if self._is_overt(term) else _covert_kind(index, term),
             likely_meaning=tuple(index.terms.names[filler] for filler in fillers),
             reasons=_reasons(self._signals, term, self._parts[term]),
             examples=_examples(index, judged) if judged else (),
         )
+
+    def _is_overt(self, term: int) -> bool:
+        """Whether words of like meaning fill its most coded slots, as `marijuana` does those of `cannabis`."""
+        index, meaning = self._index, self._index.profile.meaning
+        slots = (self._likeness.coded_slots if self._likeness else index.slot_directions)[term]
+        peers = _fillers(index, term, slots, np.zeros(len(meaning), bool), _PEERS)
+        return float(np.sort(meaning[peers] @ meaning[term])[-2:].sum()) / 2 > OVERT
 
     def _coded_slots(self, term: int) -> Floats:
         index = self._index
@@ -98,7 +96,7 @@ def _fillers(index: Index, term: int, slots: Floats, coded_words: Flags, count: 
     return best[filling[best] > _FILLS_THE_SLOTS]
 
 
-def _kind(index: Index, term: int, overtness: float) -> str:
+def _covert_kind(index: Index, term: int) -> str:
     words = index.terms.names[term].split()
     profile = index.profile
 
@@ -106,8 +104,6 @@ def _kind(index: Index, term: int, overtness: float) -> str:
         listed = index.terms.ids.get(word)
         return word in dictionary() or listed is None or profile.ordinary_rate[listed] > EVERYDAY_RATE
 
-    if overtness > OVERT:
-        return "overt"
     # A number or an emoji is an ordinary sign put to new use.
     return "disguised" if all(is_ordinary(word) or not any(map(str.isalpha, word)) for word in words) else "coinage"
 

@@ -9,19 +9,21 @@ from discovery.context.corpus import Flags, Floats, Ints
 from discovery.context.index import Index
 from discovery.context.needs import CODED, Reader
 from discovery.context.slots import unit
-from discovery.context.terms import Spans, independent, scramble, spell
+from discovery.context.terms import Spans, independent, spell
 from lexicons.matching import Matcher
 
 _USES_A_SEED = 400
-# Enough to tell whether the detector knows this kind of code word.
-_TRIAL_USES = 60
-# It does when it calls this much more of the seeds' uses coded than of harmless nouns' uses.
-_KNOWN_DOMAIN_GAP = 0.2
 _JUDGED_USES = 180
+# Outside its domain the detector calls some uses coded, but is hardly ever this sure.
+_SURE = 0.85
+# It knows the domain if it is sure of this share of the seeds' uses,
+_MANY_SURE = 0.15
+# or of this share, and those that it calls coded stand in other slots than the rest: a seed that is mostly regular.
+_SOME_SURE, _FEWEST_SURE = 0.04, 3
 # A seed with fewer uses cannot be split into senses by its slots.
 _FEWEST_TO_SPLIT = 15
 _SPLIT_ROUNDS = 4
-# A second sense whose slots are still this like the ordinary ones is no second sense.
+# Slots with a higher cosine than this are not of two senses.
 _SAME_SENSE = 0.3
 _SET_ASIDE_SHARE = 0.4
 
@@ -67,7 +69,7 @@ def find(index: Index, words: Sequence[str], exceptions: Mapping[str, Sequence[s
 def sort_uses(index: Index, found: Found, reader: Reader | None) -> SeedUses:
     """By the detector where it knows the domain, else by which uses stand where the ordinary meaning would."""
     slots = index.space.read(found.sample)
-    if reader and (verdicts := _verdicts(index, found, reader)):
+    if reader and (verdicts := _verdicts(index, found, slots, reader)):
         return SeedUses(found, slots, *verdicts, detector_knows=True)
     regular = np.zeros(len(slots), bool)
     for owner, term in enumerate(found.terms):
@@ -77,23 +79,15 @@ def sort_uses(index: Index, found: Found, reader: Reader | None) -> SeedUses:
     return SeedUses(found, slots, ~regular, regular, detector_knows=False)
 
 
-def _verdicts(index: Index, found: Found, reader: Reader) -> tuple[Flags, Flags] | None:
-    sample, corpus = found.sample, index.corpus
-    order = sample.turn_order()
-
-    def coded(spans: Spans, names: Sequence[str]) -> Flags:
-        return reader.scores(reader.encode(spans.as_uses(corpus, names))) > CODED
-
-    nouns = index.read_uses[
-        (index.nouns & (index.profile.harmless > 0))[index.read_uses.owner] & index.read_uses.first(_TRIAL_USES // 6)
-    ]
-    others = nouns[np.argsort(scramble(nouns.position))[:_TRIAL_USES]]
-    trial = coded(sample[order[:_TRIAL_USES]], found.words)
-    if trial.mean() - coded(others, index.terms.names).sum() / max(1, len(others)) < _KNOWN_DOMAIN_GAP:
-        return None
-    verdicts = np.concatenate([trial, coded(sample[order[_TRIAL_USES:_JUDGED_USES]], found.words)])
-    rows, judged = np.arange(len(sample)), order[:_JUDGED_USES]
-    return np.isin(rows, judged[verdicts]), np.isin(rows, judged[~verdicts])
+def _verdicts(index: Index, found: Found, slots: Floats, reader: Reader) -> tuple[Flags, Flags] | None:
+    """The coded and the regular uses, if the detector knows their domain."""
+    judged = found.sample.turn_order()[:_JUDGED_USES]
+    scores = reader.scores(reader.encode(found.sample[judged].as_uses(index.corpus, found.words)))
+    coded, regular = (np.isin(np.arange(len(slots)), judged[side]) for side in (scores > CODED, scores <= CODED))
+    sure = scores > _SURE
+    two_senses = unit(slots[coded].sum(axis=0)) @ unit(slots[regular].sum(axis=0)) < _SAME_SENSE
+    knows = sure.mean() >= _MANY_SURE or (two_senses and sure.sum() >= max(_FEWEST_SURE, _SOME_SURE * len(sure)))
+    return (coded, regular) if knows else None
 
 
 def _ordinary_sense(slots: Floats, ordinary: Floats) -> Flags:
