@@ -25,6 +25,8 @@ from detection.metrics import Floats, Scored, measure
 from detection.training import Embedded, Settings, fit_code
 from lexicons.progress import Progress
 
+# Fixed here, so that the published tables do not move with the default.
+_WINDOW = 64
 SWEEP: Sequence[tuple[float, float]] = ((1, 1), (0.1, 1), (10, 1), (1, 0.1), (1, 10))
 Results = dict[str, Floats]
 """For each word that a model can judge, a row of precision, recall, F1 and AUC for each seed."""
@@ -151,7 +153,7 @@ def _cell(runs: Floats, *, spread: bool = False) -> str:
 def main(data_folder: Path, encoder: str, seeds: int, images: Path | None, toxic_bert: bool) -> None:
     folder = data_folder / "detection" if (data_folder / "detection").is_dir() else data_folder
     experiments, progress = [load_experiment(folder, name) for name in WORDS], TerminalProgress()
-    frozen = open_encoder(encoder, progress=progress)
+    frozen = open_encoder(encoder, window=_WINDOW, progress=progress)
     for experiment in experiments:
         vectors = embed([row.use for row in experiment.rows], frozen, {}, progress)
         models = Models(experiment, Embedded.of(experiment.rows, vectors))

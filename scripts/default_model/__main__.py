@@ -1,4 +1,4 @@
-"""Rebuild codewords/models/default. It takes about an hour on one core.
+"""Rebuild codewords/models/default. It takes about 20 minutes.
 
 python -m scripts.default_model DATA_FOLDER
 """
