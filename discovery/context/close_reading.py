@@ -19,14 +19,15 @@ from discovery.context.weak_labels import weak_labels
 
 # Every shortlisted term gets the first look, and the best of them the second.
 _FIRST_LOOK, _SECOND_LOOK = Look(2, 3), Look(16, 5)
-_SECOND_LOOK_TERMS = 40
+_SECOND_LOOK_TERMS = 60
 # Every listed term needs enough random uses for a coded share.
 _LISTED_LOOK = Look(6, 3)
 # Uses of each sort that the layer learns from: a few seconds of reading.
 _ADAPTING_USES = 180
-# What a term gains when all of its uses read as coded, against none.
-_WEIGHT = 5.0
-_BEST_SHARE = 0.35
+# What a term gains when its most coded uses read as certain. A layer with only the seeds to go by earns less trust.
+_WEIGHT_IN_KNOWN_DOMAIN, _WEIGHT_ELSEWHERE = 8.0, 5.0
+# A term goes by this many of its most coded uses, so that its regular uses do not count against it.
+_TELLING_USES = 3
 
 
 @dataclass(frozen=True)
@@ -72,12 +73,13 @@ def read_closely(
     adapted = cross_fitted(weak + rivals)
 
     def rank_rows(rows: Ints) -> Floats:
-        return np.sqrt(adapted(rows) * pretrained(rows)) if seeds.detector_knows else adapted(rows)
+        return np.sqrt(adapted(rows) * (pretrained(rows) if seeds.detector_knows else likelihood[rows]))
 
     order, adjusted = shortlist, scores.copy()
+    weight = _WEIGHT_IN_KNOWN_DOMAIN if seeds.detector_knows else _WEIGHT_ELSEWHERE
     for look, count in ((_FIRST_LOOK, len(shortlist)), (_SECOND_LOOK, _SECOND_LOOK_TERMS)):
         for term, read in judge_terms(index, order[:count], look, likelihood, rank_rows).items():
-            adjusted[term] = scores[term] + _WEIGHT * _strength(read.scores)
+            adjusted[term] = scores[term] + weight * np.sort(read.scores)[-_TELLING_USES:].mean()
         order = shortlist[np.argsort(-adjusted[shortlist], kind="stable")]
 
     # The rivals hold the real code words too, so layers that learnt against them would understate their shares.
@@ -113,9 +115,3 @@ class _Examples:
 
 def encode_rows(index: Index, rows: Ints, reader: Reader) -> Floats:
     return reader.encode(index.read_uses[rows].as_uses(index.corpus, index.terms.names))
-
-
-def _strength(scores: Floats) -> float:
-    """Halfway between the mean of all uses and that of the most coded ones."""
-    most_coded = np.sort(scores)[-int(np.ceil(_BEST_SHARE * len(scores))) :]
-    return float(scores.mean() + most_coded.mean()) / 2

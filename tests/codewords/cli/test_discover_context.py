@@ -1,0 +1,161 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from codewords import CodewordsError, ContextOptions, discover
+from codewords.jobs import context_index
+from codewords.jobs.rank_again import rank_again
+from codewords.storage.run_record import last_run
+from lexicons.progress import LOGGED
+from lexicons.watchlist import Entry, Watchlist
+from tests import invented_corpus as invented
+from tests.invented_corpus import FORMS, OVERT, RARE, SEED, SHIFT, invented_posts, write_posts
+
+SMOKED = {*FORMS, *OVERT, RARE, invented.NEW, invented.SHIFTED}
+
+
+def terms(discovery):
+    return [candidate.term for candidate in discovery.candidates]
+
+
+def table(path="candidates.csv"):
+    with Path(path).open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture(scope="module")
+def found(forum):
+    return discover(forum, SEED)
+
+
+@pytest.fixture(scope="module")
+def by_term(found):
+    return {candidate.term: candidate for candidate in found.candidates}
+
+
+def test_one_seed_finds_every_form_in_a_domain_that_no_model_knows(found):
+    assert set(FORMS) <= set(terms(found)[:15])
+
+
+def test_a_phrase_is_one_row(found):
+    assert not {"garden", "hose"} & set(terms(found))
+
+
+def test_a_word_that_is_coded_one_time_in_ten_leads_the_words_like_it(found):
+    foods = [term for term in terms(found) if term in (RARE, "carrot", "potato", "onion", "cheese", "bread", "pasta")]
+    assert foods[0] == RARE
+
+
+def test_copies_one_author_and_links_make_no_candidate(found):
+    assert not {invented.COPIED, invented.ONE_AUTHOR, invented.IN_LINKS, SEED} & set(terms(found))
+
+
+def test_the_seeds_regular_uses_do_not_bring_in_its_ordinary_kin(found):
+    assert not {"puppy", "kitten", "rabbit", "horse", "goat", "duck"} & set(terms(found)[:8])
+
+
+def test_evidence_tells_coded_words_from_regular_ones(by_term):
+    assert by_term["zorblat"].coded_share > 0.7
+    assert by_term["hammer"].coded_share < 0.2
+    assert (by_term["zorblat"].posts, by_term[RARE].posts) == (40, 110)
+    for candidate in by_term.values():
+        for example in candidate.examples:
+            assert candidate.term[:3] in example.text[example.start : example.end].lower()
+
+
+def test_kind_and_likely_meaning(by_term):
+    kinds = {term: by_term[term].kind for term in ("zorblat", "garden hose", "710", "cannabis")}
+    assert kinds == {"zorblat": "coinage", "garden hose": "disguised", "710": "disguised", "cannabis": "overt"}
+    assert set(by_term["garden hose"].likely_meaning) & set(OVERT)
+
+
+def test_a_shorter_list_is_the_start_of_the_longer_one(forum, found):
+    assert terms(discover(forum, SEED, top=7)) == terms(found)[:7]
+
+
+def test_an_empty_cache_and_a_cluster_give_the_same_report(forum, found, tmp_path, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setenv("CODEWORDS_CACHE", str(tmp_path))
+    assert discover(forum, SEED, workers=2).candidates == found.candidates
+
+
+def test_a_second_run_builds_no_index(forum, found, monkeypatch):
+    monkeypatch.delattr(context_index.Index, "build")
+    assert discover(forum, SEED).candidates == found.candidates
+
+
+def test_decisions_act_as_seeds_and_negatives_and_are_not_listed(forum):
+    entries = [Entry("zorblat", "accepted"), Entry("Lettuces", "kept"), Entry("hammer", "rejected")]
+    ranked = discover(forum, watchlist=Watchlist().with_entries(entries))
+    assert ranked.run.terms == ("zorblat",)
+    assert not {"zorblat", "lettuce", "hammer"} & set(terms(ranked))
+    assert SEED in terms(ranked)[:10]
+
+
+def test_a_seed_may_hold_a_wildcard(forum):
+    ranked = terms(discover(forum, "zorb*", context=ContextOptions(corpus_only=True)))
+    assert "zorblat" not in ranked
+    assert len(SMOKED & set(ranked[:10])) >= 6
+
+
+def test_since_ranks_what_is_new_or_shifted(run, forum):
+    run("discover", forum, "--since", f"{SHIFT:%Y-%m-%d}")
+    assert {row["term"] for row in table()[:2]} == {invented.NEW, invented.SHIFTED}
+
+
+def test_a_reference_corpus_takes_the_place_of_ordinary_english(run, tmp_path):
+    for name, is_late in (("late.jsonl", True), ("early.jsonl", False)):
+        chosen = [post for post in invented_posts() if (post["created_at"] >= SHIFT.isoformat()) == is_late]
+        write_posts(tmp_path / name, [{"text": post["text"], "author": post["author"]} for post in chosen])
+    run("discover", "late.jsonl", "--reference", "early.jsonl", "--corpus-only")
+    assert {row["term"] for row in table()[:2]} == {invented.NEW, invented.SHIFTED}
+    assert "dates" in run("discover", "late.jsonl", "--since", "2020-01-01", code=1).stderr
+
+
+def test_since_outside_the_posts_names_their_range(run, forum):
+    assert "2020-01-0" in run("discover", forum, "--since", "2031-01-01", code=1).stderr
+    assert not Path("candidates.csv").exists()
+
+
+def test_with_no_seed_disguised_words_rank_high(run, example_posts):
+    run("discover", example_posts)
+    assert (
+        len({"skype", "google", "yahoo", "bing", "skittle", "butterfly"} & {row["term"] for row in table()[:10]}) >= 5
+    )
+
+
+def test_the_example_from_discover_to_detect(run, example_posts):
+    run("discover", "--seed", "skype", example_posts)
+    best = table()[:5]
+    assert {row["term"] for row in best} == {"google", "yahoo", "bing", "skittle", "butterfly"}
+    assert all(0.1 < float(row["coded_share"]) < 0.9 for row in best)
+    lines = run("detect", "--word", "bing", "-o", "-").stdout.splitlines()
+    assert {json.loads(line)["verdict"] for line in lines} == {"coded", "regular"}
+
+
+def test_ranking_again_does_not_read_the_corpus(run, forum, tmp_path):
+    posts = tmp_path / "posts.jsonl"
+    posts.write_bytes(forum.read_bytes())
+    run("discover", "--seed", SEED, posts, "--corpus-only")
+    posts.unlink()
+    first = table()[0]["term"]
+    again = rank_again(last_run(), Watchlist().with_entries([Entry(first, "accepted")]), LOGGED)
+    assert again.run.terms == (SEED, first)
+    assert first not in terms(again)
+
+
+@pytest.mark.parametrize("texts", [["a skype"], ["the skype is here"] * 50, ["skype " * 500, "🙂" * 500]])
+def test_too_little_text_is_a_clear_error(texts):
+    with pytest.raises(CodewordsError, match="Too little text"):
+        discover(texts, "skype")
+
+
+@pytest.mark.parametrize("size", [90, 120, 160])
+@pytest.mark.parametrize("seeds", [(), ("skype",), ("onceonly",)])
+def test_small_corpora_rank_without_numerical_trouble(example_posts, size, seeds, recwarn):
+    texts = [json.loads(line)["text"] for line in example_posts.read_text(encoding="utf-8").splitlines()[:size]]
+    scores = [candidate.score for candidate in discover([*texts, "skype onceonly"], seeds).candidates]
+    assert scores and scores == sorted(scores, reverse=True)
+    assert not [warning for warning in recwarn if warning.category is RuntimeWarning]
