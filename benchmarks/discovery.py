@@ -70,18 +70,20 @@ def rankers(task: Task, baselines: Callable[[], Baselines]) -> dict[str, Ranker]
         found = discover(task.texts, seeds, top=TOP, context=options, watchlist=watchlist)
         return [candidate.term for candidate in found.candidates]
 
+    first_list = cache(context)
+
     def decisions(seeds: Sequence[str]) -> list[str]:
         """The second list after the gold list has decided the first one's top. Compare it with "reading on"."""
-        reviewed = context(seeds)[:REVIEWED]
+        reviewed = first_list(tuple(seeds))[:REVIEWED]
         entries = (Entry(term, "accepted" if task.entry(term) else "rejected") for term in reviewed)
         return context(seeds, Watchlist().with_entries(entries))
 
     return {
-        "context": context,
+        "context": lambda seeds: first_list(tuple(seeds)),
         "corpus-only": lambda seeds: context(seeds, corpus_only=True),
-        "no-seed": lambda seeds: context((), corpus_only=True),
+        "no-seed": lambda seeds: first_list((), corpus_only=True),
         "decisions": decisions,
-        "reading on": lambda seeds: context(seeds)[REVIEWED:],
+        "reading on": lambda seeds: first_list(tuple(seeds))[REVIEWED:],
         "graph": lambda seeds: [one.term for one in discover(task.texts, seeds, method="graph", top=TOP).candidates],
         "nouns": lambda seeds: baselines().frequent_nouns(seeds),
         "word2vec": lambda seeds: baselines().word2vec(seeds),

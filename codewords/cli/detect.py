@@ -1,6 +1,6 @@
 """`codewords detect`."""
 
-import gc
+import shlex
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 _DEFAULT_REPORT = Path("detections.csv")
 # Enough for every spelling of a word; only a wildcard has more, and the report holds those.
 _NAMES_SHOWN = 30
-# More than the posts held at once. At Python's default the collector walks through them all, for a tenth of a scan.
-_OBJECTS_BEFORE_COLLECTING = 50_000
 _path = click.Path(path_type=Path, allow_dash=True, readable=False)
 
 
@@ -75,9 +73,8 @@ def command(
         raise click.BadParameter("a word cannot be empty.", param_hint="--word")
     terms: list[str | Path] = [*words, *word_files, *([watchlist] if watchlist else [])]
     terms = terms or [_default_watchlist(progress)]
-    source, reading = _choose_input(files, reading, progress)
+    source, reading = _choose_input(files, reading, progress, own_model=judging["model"] is not None)
     options = JudgingOptions(**{name: value for name, value in judging.items() if value is not None})
-    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     with post_meter() as advance:
         summary = write_detections(
             source, terms, reports, options=options, reading=reading, resume=resume, progress=progress, advance=advance
@@ -97,7 +94,7 @@ def _default_watchlist(progress: "Progress") -> Path:
 
 
 def _choose_input(
-    files: tuple[Path, ...], reading: ReadOptions, progress: "Progress"
+    files: tuple[Path, ...], reading: ReadOptions, progress: "Progress", *, own_model: bool
 ) -> tuple[list[Path], ReadOptions]:
     if source := input_files(files):
         if not files:
@@ -110,6 +107,13 @@ def _choose_input(
         why = "the last `discover` here read a pipe" if record else "no `discover` has run in this folder"
         raise click.UsageError(f"No posts to read: {why}. Give a FILE, or pipe posts in.")
     progress.note(f"Reading the files of the last `discover`: {', '.join(map(str, record.files))}")
+    if "unknown domain" in record.discovery.run.options and not own_model:
+        seeds = [part for seed in record.discovery.run.terms[:_NAMES_SHOWN] for part in ("--seed", seed)]
+        training = shlex.join(["codewords", "train", *map(str, record.files), *seeds, "-o", "my-model"])
+        progress.warn(
+            "The model did not recognise that run's seeds as coded, so it will miss most coded uses here. "
+            f"Train one on these posts, and pass it as --model my-model:\n  {training}"
+        )
     # What it took to read those files still holds; which of their posts and fields were wanted then does not.
     earlier = asdict(record.reading)
     needed = {name: earlier[name] for name, value in asdict(reading).items() if value is None}

@@ -57,6 +57,7 @@ def context_method(request: Request, options: ContextOptions) -> Discovery:
         "reference": ", ".join(dict.fromkeys(post.source for post in reference)),
         "reference key": keep_posts(reference) if reference else "",
         "since": options.since.isoformat() if options.since else "",
+        "unknown domain": "yes" if ranking.unknown_domain else "",
         "corpus only": "yes" if options.corpus_only else "",
     }
     given = {name: value for name, value in recorded.items() if value}

@@ -1,6 +1,5 @@
 """A corpus as arrays, with repetition taken out."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -90,13 +89,13 @@ class Corpus:
         post = self.post_of[position]
         text, first = self.posts[post].text, position - self.boundaries[post] - 1
         spans = token_spans(text)
-        return Use(term, text, spans[first][0], spans[first + length - 1][1])
+        return Use(term, text, int(spans[first, 0]), int(spans[first + length - 1, 1]))
 
     def locate(self, post: int, uses: Sequence[Use]) -> Iterator[tuple[Use, tuple[int, int]]]:
         """Each of a post's uses, with its position and length in tokens."""
         spans = token_spans(self.posts[post].text)
         for use in uses:
-            first = bisect_right(spans, use.start, key=lambda span: span[1])
-            last = bisect_left(spans, use.end, key=lambda span: span[0])
+            first = int(spans[:, 1].searchsorted(use.start, "right"))
+            last = int(spans[:, 0].searchsorted(use.end))
             if last > first:
                 yield use, (int(self.boundaries[post]) + 1 + first, last - first)

@@ -79,7 +79,7 @@ def _spelling(index: Index, term: int) -> str:
     if " " not in name:
         return name
     uses = index.terms.uses_of(term)[:_SPELLINGS_COMPARED].as_uses(index.corpus, index.terms.names)
-    heads = Counter(use.form[: token_spans(use.form)[-1][0]].lower() for use in uses if token_spans(use.form))
+    heads = Counter(use.form[: spans[-1, 0]].lower() for use in uses if len(spans := token_spans(use.form)))
     written = normalise(max(heads, key=heads.__getitem__, default="") + name.rpartition(" ")[2])
     same_words = len(token_spans(written)) == index.terms.lengths[term]
     return written if same_words and not {"*", "_", "/", "@"} & set(written) else name

@@ -26,6 +26,8 @@ _NEAREST_FILLERS = 3
 _LENGTH_BANDS = 12
 # A word this near in meaning to the words that fill its slots names the thing openly.
 OVERT = 0.3
+# Planted words' coded slots have a lower cosine than this with the slots that their meaning predicts.
+_AS_PREDICTED = 0.45
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,9 @@ def measure_likeness(index: Index, seeds: SeedUses, rejected: Found, fit: FitSco
         closeness[listed] = (coded_slots[listed] * unit(centres.sum(axis=0) - centres[seed_terms >= 0])).sum(axis=1)
 
     overt_seeds = _nearness(profile.meaning, fillers, _NEAREST_FILLERS)[listed] > OVERT
+    if not seeds.detector_knows:
+        # Seeds such as `beer` and `wine` leave no plain word to fill their slots, but stand where their meaning would.
+        overt_seeds |= (unit(centres[seed_terms >= 0]) * profile.ordinary_slots[listed]).sum(axis=1) > _AS_PREDICTED
     topic = _topic(index, coded, uses[background])
     return Likeness(
         use_scores=scores,

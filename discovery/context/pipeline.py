@@ -26,6 +26,8 @@ class Ranking:
     candidates: list[Candidate]
     """Without the counts of posts and authors, which take in copies too."""
     notes: list[str]
+    unknown_domain: bool
+    """Whether the detector was asked about the seeds' uses, and could not tell which are coded."""
 
 
 def rank_terms(
@@ -48,7 +50,8 @@ def rank_terms(
     teaching = likeness.disguised_seeds if likeness else found.terms[:0]
     parts = contributions(signals, teaching, refused.terms[refused.terms >= 0])
     scores = parts.sum(axis=1)
-    taken = (found.everywhere + refused.everywhere + find(index, decided).everywhere).marks(index.corpus)
+    kept = find(index, [term for term in decided if term not in seeds])
+    taken = (found.everywhere + refused.everywhere + kept.everywhere).marks(index.corpus)
     shortlist = distinct_best(index, scores, taken, max(top, _SHORTLIST))
 
     best, judged = shortlist[:top], dict[int, Judged]()
@@ -74,7 +77,7 @@ def rank_terms(
 
     describe = Describer(index, found, likeness, signals, parts, shortlist)
     candidates = [describe(term, float(scores[term]), judged.get(term)) for term in best.tolist()]
-    return Ranking(candidates, _notes(seed_uses))
+    return Ranking(candidates, _notes(seed_uses), bool(reader and seed_uses and not seed_uses.detector_knows))
 
 
 def _notes(seed_uses: SeedUses | None) -> list[str]:

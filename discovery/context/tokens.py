@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -13,6 +14,7 @@ from lexicons.nonwords import blank_nonwords
 # Stands between posts, and is word 0 of every vocabulary.
 BOUNDARY = "\n"
 LONGEST_TOKEN = 40
+_POSTS_REMEMBERED = 20_000
 
 # A hyphen between words is skipped like a space, so that `alt-right` and `alt right` are one phrase.
 _TOKEN = regex.compile(
@@ -54,8 +56,11 @@ def join(parts: Sequence[Tokenised]) -> Tokenised:
     return Tokenised(list(ids), np.concatenate(runs))
 
 
-def token_spans(text: str) -> list[tuple[int, int]]:
-    return [match.span() for match in _TOKEN.finditer(blank_nonwords(text))]
+# One run comes back to the same long posts many times.
+@lru_cache(maxsize=_POSTS_REMEMBERED)
+def token_spans(text: str) -> NDArray[np.int32]:
+    """A row of start and end for each token."""
+    return np.array([match.span() for match in _TOKEN.finditer(blank_nonwords(text))], np.int32).reshape(-1, 2)
 
 
 def uniform(token: str) -> str:

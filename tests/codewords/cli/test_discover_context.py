@@ -94,6 +94,17 @@ def test_decisions_act_as_seeds_and_negatives_and_are_not_listed(forum):
     assert SEED in terms(ranked)[:10]
 
 
+def test_overt_seeds_do_not_count_as_disguises(forum):
+    foods = ["carrot", "potato", "onion", "cheese", "bread", "tomato", "apple", "pasta", "bean", "sausage", "cabbage"]
+    ranked = discover(forum, foods, context=ContextOptions(corpus_only=True))
+    assert not [one.term for one in ranked.candidates if any("of a kind with" in reason for reason in one.reasons)]
+
+
+def test_detect_says_when_the_model_does_not_know_the_domain(run, forum):
+    run("discover", "--seed", SEED, forum, "--top", 3)
+    assert f"codewords train {forum} --seed {SEED} -o my-model" in run("detect", "--word", "zorblat").stderr
+
+
 def test_a_seed_may_hold_a_wildcard(forum):
     ranked = terms(discover(forum, "zorb*", context=ContextOptions(corpus_only=True)))
     assert "zorblat" not in ranked
@@ -131,8 +142,9 @@ def test_the_example_from_discover_to_detect(run, example_posts):
     best = table()[:5]
     assert {row["term"] for row in best} == {"google", "yahoo", "bing", "skittle", "butterfly"}
     assert all(0.1 < float(row["coded_share"]) < 0.9 for row in best)
-    lines = run("detect", "--word", "bing", "-o", "-").stdout.splitlines()
-    assert {json.loads(line)["verdict"] for line in lines} == {"coded", "regular"}
+    detected = run("detect", "--word", "bing", "-o", "-")
+    assert "Warning" not in detected.stderr
+    assert {json.loads(line)["verdict"] for line in detected.stdout.splitlines()} == {"coded", "regular"}
 
 
 def test_ranking_again_does_not_read_the_corpus(run, forum, tmp_path):
