@@ -44,6 +44,10 @@ _SENSES = {
 }
 
 
+def nouns_of(sense):
+    return _SENSES[sense][-1].split()
+
+
 def invented_posts():
     chance, posts = random.Random(0), []
 
@@ -60,8 +64,8 @@ def invented_posts():
         for _ in range(count):
             add(sentence(sense, word), **details)
 
-    for sense, (*_, nouns) in _SENSES.items():
-        for noun in nouns.split():
+    for sense in _SENSES:
+        for noun in nouns_of(sense):
             write(sense, noun, 40)
     for word in (SEED, *FORMS, *OVERT):
         write("smoking", word, 40)

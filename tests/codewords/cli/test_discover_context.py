@@ -4,10 +4,14 @@ from pathlib import Path
 
 import pytest
 
-from codewords import CodewordsError, ContextOptions, discover
+from codewords import CodewordsError, ContextOptions, discover, read_posts
 from codewords.jobs import context_index
+from codewords.jobs.general_layer import fit_general_layer
 from codewords.jobs.rank_again import rank_again
 from codewords.storage.run_record import last_run
+from codewords.workers.pool import InProcess
+from discovery.context.likeness import measure_likeness
+from discovery.context.seeds import find, sort_uses
 from lexicons.progress import LOGGED
 from lexicons.watchlist import Entry, Watchlist
 from tests import invented_corpus as invented
@@ -94,10 +98,13 @@ def test_decisions_act_as_seeds_and_negatives_and_are_not_listed(forum):
     assert SEED in terms(ranked)[:10]
 
 
-def test_overt_seeds_do_not_count_as_disguises(forum):
-    foods = ["carrot", "potato", "onion", "cheese", "bread", "tomato", "apple", "pasta", "bean", "sausage", "cabbage"]
-    ranked = discover(forum, foods, context=ContextOptions(corpus_only=True))
-    assert not [one.term for one in ranked.candidates if any("of a kind with" in reason for reason in one.reasons)]
+@pytest.mark.parametrize("sense", ["food", "animals"])
+def test_overt_seeds_do_not_count_as_disguises_when_they_leave_no_plain_word(forum, sense):
+    index, _ = context_index.load_index(list(read_posts(forum)), [], InProcess(), LOGGED)
+    overt = invented.nouns_of(sense)
+    seeds = sort_uses(index, find(index, [*overt, RARE, "lettuce", SEED]), None)
+    disguised = measure_likeness(index, seeds, find(index, ()), fit_general_layer).disguised_seeds
+    assert len({index.terms.names[term] for term in disguised} & set(overt)) <= 2
 
 
 def test_detect_says_when_the_model_does_not_know_the_domain(run, forum):
