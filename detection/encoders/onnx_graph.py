@@ -108,5 +108,7 @@ class _Graph:
     def _weight(self, name: str) -> Vectors:
         weight = self._checkpoint.tensor(f"{name}.weight")
         if f"{name}.up" in self._adapters:
-            return weight + self._adapters[f"{name}.up"] @ self._adapters[f"{name}.down"]
+            # In float32 the sum's rounding follows the number of threads, and workers would get other integers.
+            up, down = (self._adapters[f"{name}.{part}"].astype(np.float64) for part in ("up", "down"))
+            return weight + (up @ down).astype(np.float32)
         return weight

@@ -17,7 +17,7 @@ from lexicons.types import Use
 
 Graphs = tuple[bytes, bytes]
 # Raise it when `onnx_graph` changes, so that kept graphs are built again.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 # Enough rows to keep the matrix kernels busy, and few enough to stay in the processor's cache.
 _TOKENS_A_BATCH = 256

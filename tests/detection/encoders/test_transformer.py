@@ -1,5 +1,6 @@
 import json
 import random
+from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -8,8 +9,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from codewords.models.detectors import load_detector
+from codewords.models.folder import read_model
 from codewords.models.hub import load_checkpoint
 from detection.encoders.adapted import AdaptedTransformer
+from detection.encoders.onnx_graph import build_graphs
 from detection.encoders.windows import cut_window
 from lexicons.matching import Matcher
 from lexicons.types import Use
@@ -52,6 +55,16 @@ def test_without_adapters_the_vectors_are_those_of_transformers(checkpoint):
 
 def test_int8_agrees_with_fp32(detector, uses):
     assert np.abs(scores(detector, uses) - scores(load_detector(None, precision="fp32"), uses)).mean() < 0.02
+
+
+def test_the_graphs_do_not_depend_on_the_order_of_a_sum(checkpoint):
+    """Thread counts and processors differ in that order, and each worker of a cluster builds its own graphs."""
+    adapters = read_model().adapters
+    backwards = {name: np.flip(matrix, int(name.endswith(".up"))).copy() for name, matrix in adapters.items()}
+    first, second = (
+        [sha256(graph).hexdigest() for graph in build_graphs(checkpoint, one)] for one in (adapters, backwards)
+    )
+    assert first == second
 
 
 def test_a_score_does_not_depend_on_its_batch(detector, uses):
