@@ -15,6 +15,7 @@ from discovery.context.index import Index
 from discovery.context.needs import FitScorer, Reader, Scorer
 from discovery.context.samples import Judged, Look, choose_rows, judge_terms
 from discovery.context.seeds import Found, SeedUses
+from discovery.context.slots import unit
 from discovery.context.weak_labels import weak_labels
 
 # Every shortlisted term gets the first look, and the best of them the second.
@@ -25,9 +26,11 @@ _LISTED_LOOK = Look(6, 3)
 # Uses of each sort that the layer learns from: a few seconds of reading.
 _ADAPTING_USES = 180
 # What a term gains when its most coded uses read as certain. A layer with only the seeds to go by earns less trust.
-_WEIGHT_IN_KNOWN_DOMAIN, _WEIGHT_ELSEWHERE = 8.0, 5.0
+_WEIGHT_IN_KNOWN_DOMAIN, _WEIGHT_ELSEWHERE = 10.0, 5.0
 # A term goes by this many of its most coded uses, so that its regular uses do not count against it.
 _TELLING_USES = 3
+# Slots are noisier than scores, so their mean takes more uses.
+_TELLING_SLOTS = 5
 
 
 @dataclass(frozen=True)
@@ -73,13 +76,14 @@ def read_closely(
     adapted = cross_fitted(weak + rivals)
 
     def rank_rows(rows: Ints) -> Floats:
-        return np.sqrt(adapted(rows) * (pretrained(rows) if seeds.detector_knows else likelihood[rows]))
+        both: Floats = np.sqrt(adapted(rows) * (pretrained(rows) if seeds.detector_knows else likelihood[rows]))
+        return both
 
     order, adjusted = shortlist, scores.copy()
     weight = _WEIGHT_IN_KNOWN_DOMAIN if seeds.detector_knows else _WEIGHT_ELSEWHERE
     for look, count in ((_FIRST_LOOK, len(shortlist)), (_SECOND_LOOK, _SECOND_LOOK_TERMS)):
         for term, read in judge_terms(index, order[:count], look, likelihood, rank_rows).items():
-            adjusted[term] = scores[term] + weight * np.sort(read.scores)[-_TELLING_USES:].mean()
+            adjusted[term] = scores[term] + weight * _strength(index, term, read)
         order = shortlist[np.argsort(-adjusted[shortlist], kind="stable")]
 
     # The rivals hold the real code words too, so layers that learnt against them would understate their shares.
@@ -93,6 +97,16 @@ def read_closely(
     for look, terms in ((_SECOND_LOOK, best[:_SECOND_LOOK_TERMS]), (_LISTED_LOOK, best[_SECOND_LOOK_TERMS:])):
         judged |= judge_terms(index, terms, look, likelihood, evidence)
     return CloseReading(best, adjusted, judged)
+
+
+def _strength(index: Index, term: int, read: Judged) -> float:
+    """How coded its most coded uses read, less how well its ordinary meaning explains where those uses stand.
+
+    The encoder can take any harmless noun in an angry post for code, but a literal use stands where its word predicts.
+    """
+    order = np.argsort(-read.scores, kind="stable")
+    slots = unit(index.read_slots[read.rows[order[:_TELLING_SLOTS]]].mean(axis=0))
+    return float(read.scores[order[:_TELLING_USES]].mean() - slots @ index.profile.ordinary_slots[term])
 
 
 @dataclass(frozen=True)
