@@ -49,16 +49,19 @@ def read_closely(
     seeds: SeedUses,
     rejected: Found,
     likelihood: Floats,
+    borrowed: Flags,
     reader: Reader,
     fit: FitScorer,
 ) -> CloseReading:
+    """`likelihood` and `borrowed` are over `Index.read_uses`. A borrowed use earns its term nothing."""
+    promise = np.where(borrowed, 0, likelihood)
     labelled = weak_labels(index, seeds, rejected, _ADAPTING_USES)
     weak = _Examples(
         reader.encode([row.use for row in labelled]),
         np.array([row.coded for row in labelled]),
         np.array([index.terms.ids.get(row.use.term, -1) for row in labelled]),
     )
-    rows = np.concatenate([shortlist[:0], *choose_rows(index, shortlist, _FIRST_LOOK, likelihood).values()])
+    rows = np.concatenate([shortlist[:0], *choose_rows(index, shortlist, _FIRST_LOOK, promise).values()])
     rivals = _Examples(encode_rows(index, rows, reader), np.zeros(len(rows), bool), index.read_uses.owner[rows])
 
     def pretrained(rows: Ints) -> Floats:
@@ -76,13 +79,13 @@ def read_closely(
     adapted = cross_fitted(weak + rivals)
 
     def rank_rows(rows: Ints) -> Floats:
-        both: Floats = np.sqrt(adapted(rows) * (pretrained(rows) if seeds.detector_knows else likelihood[rows]))
-        return both
+        both = np.sqrt(adapted(rows) * (pretrained(rows) if seeds.detector_knows else likelihood[rows]))
+        return np.where(borrowed[rows], 0, both)
 
     order, adjusted = shortlist, scores.copy()
     weight = _WEIGHT_IN_KNOWN_DOMAIN if seeds.detector_knows else _WEIGHT_ELSEWHERE
     for look, count in ((_FIRST_LOOK, len(shortlist)), (_SECOND_LOOK, _SECOND_LOOK_TERMS)):
-        for term, read in judge_terms(index, order[:count], look, likelihood, rank_rows).items():
+        for term, read in judge_terms(index, order[:count], look, promise, rank_rows).items():
             adjusted[term] = scores[term] + weight * _strength(index, term, read)
         order = shortlist[np.argsort(-adjusted[shortlist], kind="stable")]
 
@@ -95,7 +98,7 @@ def read_closely(
 
     best, judged = order[:top], dict[int, Judged]()
     for look, terms in ((_SECOND_LOOK, best[:_SECOND_LOOK_TERMS]), (_LISTED_LOOK, best[_SECOND_LOOK_TERMS:])):
-        judged |= judge_terms(index, terms, look, likelihood, evidence)
+        judged |= judge_terms(index, terms, look, promise, evidence)
     return CloseReading(best, adjusted, judged)
 
 

@@ -33,44 +33,65 @@ _EXAMPLES_A_SIDE = 8
 
 class Describer:
     def __init__(
-        self, index: Index, seeds: Found, likeness: Likeness | None, signals: list[Signal], parts: Floats, listed: Ints
+        self,
+        index: Index,
+        seeds: Found,
+        likeness: Likeness | None,
+        signals: list[Signal],
+        parts: Floats,
+        listed: Ints,
+        *,
+        detector_knows: bool,
     ) -> None:
         """`parts` is what each signal adds to each term's score, and `listed` the shortlist."""
+        self._detector_knows = detector_knows
         self._index, self._likeness, self._signals, self._parts = index, likeness, signals, parts
         corpus, uses, size = index.corpus, index.terms.uses, len(index.terms.names)
         # One code word does not explain another.
         suspects = [*listed[:_SUSPECTS], *seeds.terms[seeds.terms >= 0]]
-        self._coded_words = np.isin(np.arange(size), [term for term in suspects if not self._is_overt(term)])
+        covert = [term for term in suspects if not _is_overt(index, term, self._coded_slots(term, None))]
+        self._coded_words = np.isin(np.arange(size), covert)
         with_seed = np.isin(corpus.post_of[uses.position], corpus.post_of[seeds.everywhere.position])
         self._frequency = np.bincount(uses.owner, with_seed if len(seeds.sample) else None, size)
 
     def __call__(self, term: int, score: float, judged: Judged | None) -> Candidate:
         index = self._index
-        fillers = _fillers(index, term, self._coded_slots(term), self._coded_words, _MEANINGS)
+        slots = self._coded_slots(term, judged)
+        fillers = _fillers(index, term, self._meaning_slots(term, slots), self._coded_words, _MEANINGS)
         commoner_nouns = int((self._frequency[index.nouns] > self._frequency[term]).sum())
         return Candidate(
             term=_spelling(index, term),
             score=round(score, 3),
             coded_share=_coded_share(judged) if judged else None,
             baseline_rank=commoner_nouns + 1 if self._frequency[term] else None,
-            kind="overt" if self._is_overt(term) else _covert_kind(index, term),
+            kind="overt" if _is_overt(index, term, slots) else _covert_kind(index, term),
             likely_meaning=tuple(index.terms.names[filler] for filler in fillers),
             reasons=_reasons(self._signals, term, self._parts[term]),
             examples=_examples(index, judged) if judged else (),
         )
 
-    def _is_overt(self, term: int) -> bool:
-        """Whether words of like meaning fill its most coded slots, as `marijuana` does those of `cannabis`."""
-        index, meaning = self._index, self._index.profile.meaning
-        slots = (self._likeness.coded_slots if self._likeness else index.slot_directions)[term]
-        peers = _fillers(index, term, slots, np.zeros(len(meaning), bool), _PEERS)
-        return float(np.sort(meaning[peers] @ meaning[term])[-2:].sum()) / 2 > OVERT
+    def _coded_slots(self, term: int, judged: Judged | None) -> Floats:
+        """The direction of its most coded uses. The detector picks out a few among many better than slots alone do."""
+        slots: Floats = (self._likeness.coded_slots if self._likeness else self._index.slot_directions)[term]
+        if judged and self._detector_knows:
+            return unit(slots + unit(judged.scores**4 @ self._index.read_slots[judged.rows]))
+        return slots
 
-    def _coded_slots(self, term: int) -> Floats:
+    def _meaning_slots(self, term: int, coded: Floats) -> Floats:
+        """With no detector to pick the coded uses, what the ordinary meaning leaves unexplained helps."""
+        if self._detector_knows:
+            return coded
         index = self._index
         slots, ordinary = index.slot_directions[term], index.profile.ordinary_slots[term]
         unexplained = unit(slots - ordinary * max(0, slots @ ordinary) / 2)
-        return unit(unexplained + self._likeness.coded_slots[term]) if self._likeness else unexplained
+        return unit(unexplained + coded) if self._likeness else unexplained
+
+
+def _is_overt(index: Index, term: int, coded_slots: Floats) -> bool:
+    """Whether words of like meaning fill its most coded slots, as `marijuana` does those of `cannabis`."""
+    meaning = index.profile.meaning
+    peers = _fillers(index, term, coded_slots, np.zeros(len(meaning), bool), _PEERS)
+    return float(np.sort(meaning[peers] @ meaning[term])[-2:].sum()) / 2 > OVERT
 
 
 def _spelling(index: Index, term: int) -> str:

@@ -26,6 +26,17 @@ def distinct_best(index: Index, scores: Floats, taken: Flags, count: int) -> Int
     return np.array(best, np.int64)
 
 
+def borrowed_uses(index: Index, best: Ints, taken: Flags) -> Flags:
+    """The `Index.read_uses` of `best` terms that lie on `taken` tokens or a better term, as `car` in `car salesman`."""
+    uses, taken = index.read_uses, taken.copy()
+    borrowed = np.zeros(len(uses), bool)
+    for term in best.tolist():
+        rows = slice(*np.searchsorted(uses.owner, [term, term + 1]))
+        borrowed[rows] = uses[rows].touch(taken)
+        taken[index.terms.uses_of(term).tokens()[1]] = True
+    return borrowed
+
+
 def _pieces(terms: Terms) -> Flags:
     pieces = np.zeros(len(terms.names), bool)
     for phrase in np.flatnonzero(terms.lengths > 1).tolist():

@@ -8,7 +8,7 @@ from discovery.context.description import Describer
 from discovery.context.index import Index
 from discovery.context.likeness import measure_likeness
 from discovery.context.needs import FitScorer, Reader
-from discovery.context.overlap import distinct_best
+from discovery.context.overlap import borrowed_uses, distinct_best
 from discovery.context.profile import READ_USES_A_TERM
 from discovery.context.samples import Judged, Look, judge_terms
 from discovery.context.seeds import SeedUses, find, sort_uses
@@ -64,6 +64,7 @@ def rank_terms(
             seeds=seed_uses,
             rejected=refused,
             likelihood=likeness.use_scores,
+            borrowed=borrowed_uses(index, shortlist, taken),
             reader=reader,
             fit=fit,
         )
@@ -75,9 +76,10 @@ def rank_terms(
             index, best, _UNSEEDED_LOOK, None, lambda rows: reader.scores(encode_rows(index, rows, reader))
         )
 
-    describe = Describer(index, found, likeness, signals, parts, shortlist)
+    detector_knows = bool(seed_uses and seed_uses.detector_knows)
+    describe = Describer(index, found, likeness, signals, parts, shortlist, detector_knows=detector_knows)
     candidates = [describe(term, float(scores[term]), judged.get(term)) for term in best.tolist()]
-    return Ranking(candidates, _notes(seed_uses), bool(reader and seed_uses and not seed_uses.detector_knows))
+    return Ranking(candidates, _notes(seed_uses), bool(reader and seed_uses and not detector_knows))
 
 
 def _notes(seed_uses: SeedUses | None) -> list[str]:

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,27 @@ def test_one_seed_finds_every_form_in_a_domain_that_no_model_knows(found):
 
 def test_a_phrase_is_one_row(found):
     assert not {"garden", "hose"} & set(terms(found))
+
+
+def with_regular_uses(word, in_place_of):
+    """The forum's texts, with `word` for some of its plain nouns."""
+    return [re.sub(rf"\b({'|'.join(in_place_of)})\b", word, post["text"]) for post in invented_posts()]
+
+
+@pytest.mark.parametrize(("word", "seed"), [("garden", SEED), ("hose", SEED), ("hose", "garden hose")])
+def test_a_word_is_read_by_its_uses_outside_the_coded_phrase_that_holds_it(word, seed):
+    ranked = discover(with_regular_uses(word, ["hammer", "ladder"]), seed).candidates
+    assert word not in [candidate.term for candidate in ranked[:15]]
+    assert word in [candidate.term for candidate in ranked]
+
+
+@pytest.mark.parametrize(("word", "sense"), [("butterfly", "animals"), ("skittle", "food")])
+def test_a_mostly_regular_word_is_described_by_its_coded_uses(example_posts, word, sense):
+    nouns = invented.nouns_of(sense)
+    texts = [post.text for post in read_posts(example_posts)] + with_regular_uses(word, nouns[:3])
+    candidate = next(one for one in discover(texts, "skype").candidates if one.term == word)
+    assert candidate.kind == "disguised"
+    assert not set(candidate.likely_meaning) & set(nouns)
 
 
 def test_a_word_that_is_coded_one_time_in_ten_leads_the_words_like_it(found):
