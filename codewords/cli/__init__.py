@@ -1,5 +1,6 @@
 """The `codewords` command. Each sub-command is a module here, which imports its heavy parts only when it runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -54,5 +55,7 @@ def main() -> None:
     The loop is: discover, review, (discover again,) detect. The output is evidence for a person to judge.
     """
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # The last collection would spend a second on the objects of torch, just before the system frees them all.
+    atexit.register(gc.freeze)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")

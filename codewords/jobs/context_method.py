@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 
+from codewords.jobs.cached_places import cached_places
 from codewords.jobs.cached_reader import cached_reader
 from codewords.jobs.context_index import keep_posts, load_index
 from codewords.jobs.context_options import ContextOptions
@@ -48,12 +49,14 @@ def context_method(request: Request, options: ContextOptions) -> Discovery:
                 decided=watchlist.words,
                 exceptions=watchlist.exceptions,
             )
-        candidates = add_counts(ranking.candidates, request.posts, watchlist.exceptions, pool, progress)
+        posts_key, terms = keep_posts(request.posts), [candidate.term for candidate in ranking.candidates]
+        places = cached_places(terms, watchlist.exceptions, request.posts, posts_key, pool, progress)
+    candidates = add_counts(ranking.candidates, request.posts, places)
     for note in ranking.notes:
         progress.note(note)
 
     recorded = {
-        "posts key": keep_posts(request.posts),
+        "posts key": posts_key,
         "reference": ", ".join(dict.fromkeys(post.source for post in reference)),
         "reference key": keep_posts(reference) if reference else "",
         "since": options.since.isoformat() if options.since else "",

@@ -16,6 +16,9 @@ from lexicons.types import Post, Use
 Judge = Callable[[Sequence[Use]], Sequence[float]]
 """Scores uses, from 0 (regular) to 1 (coded)."""
 
+Places = dict[str, list[int]]
+"""For each term, the places in the corpus of the posts that hold it."""
+
 Exceptions = Mapping[str, Sequence[str]] | None
 _FrozenExceptions = tuple[tuple[str, tuple[str, ...]], ...]
 
@@ -67,20 +70,25 @@ def add_evidence(
             examples=tuple(sorted(judged, key=lambda example: -example.score)),
         )
 
-    return tuple(map(with_evidence, add_counts(candidates, posts, exceptions, _HERE, progress)))
+    counted = add_counts(candidates, posts, find_places(terms, exceptions, posts, _HERE, progress))
+    return tuple(map(with_evidence, counted))
 
 
-def add_counts(
-    candidates: Sequence[Candidate], posts: Sequence[Post], exceptions: Exceptions, pool: Workers, progress: Progress
-) -> tuple[Candidate, ...]:
-    """Fill in `posts`, `authors`, `first_seen` and `timeline`."""
-    holding: dict[str, list[Post]] = {candidate.term: [] for candidate in candidates}
-    for place, uses in find_uses(list(holding), exceptions, posts, "Counting candidates", progress, pool):
+def find_places(
+    terms: Sequence[str], exceptions: Exceptions, posts: Sequence[Post], pool: Workers, progress: Progress
+) -> Places:
+    places: Places = {term: [] for term in terms}
+    for place, uses in find_uses(terms, exceptions, posts, "Counting candidates", progress, pool):
         for term in {use.term for use in uses}:
-            holding[term].append(posts[place])
+            places[term].append(place)
+    return places
+
+
+def add_counts(candidates: Sequence[Candidate], posts: Sequence[Post], places: Places) -> tuple[Candidate, ...]:
+    """Fill in `posts`, `authors`, `first_seen` and `timeline`."""
 
     def counted(candidate: Candidate) -> Candidate:
-        own = holding[candidate.term]
+        own = [posts[place] for place in places[candidate.term]]
         times = [post.time for post in own if post.time]
         return replace(
             candidate,

@@ -7,6 +7,7 @@ import pytest
 
 from codewords import CodewordsError, ContextOptions, discover, read_posts
 from codewords.jobs import context_index
+from codewords.jobs.cached_places import cached_places
 from codewords.jobs.general_layer import fit_general_layer
 from codewords.jobs.rank_again import rank_again
 from codewords.storage.run_record import last_run
@@ -110,6 +111,21 @@ def test_an_empty_cache_and_a_cluster_give_the_same_report(forum, found, tmp_pat
 def test_a_second_run_builds_no_index(forum, found, monkeypatch):
     monkeypatch.delattr(context_index.Index, "build")
     assert discover(forum, SEED).candidates == found.candidates
+
+
+def test_kept_counts_follow_the_posts_and_the_exceptions(monkeypatch):
+    def places(texts, terms, exceptions=None):
+        posts = list(read_posts(texts))
+        found = cached_places(terms, exceptions, posts, context_index.keep_posts(posts), InProcess(), LOGGED)
+        return [found[term] for term in terms]
+
+    texts = ["a garden hose", "the garden", "two hoses"]
+    assert places(texts, ["garden"]) == [[0, 1]]
+    assert places(texts, ["hose", "garden"]) == [[0, 2], [0, 1]]
+    assert places(texts, ["garden"], {"garden": ["garden hose"]}) == [[1]]
+    assert places(texts[::-1], ["garden"]) == [[1, 2]]
+    monkeypatch.delattr("codewords.jobs.cached_places.find_places")
+    assert places(texts, ["garden", "hose"]) == [[0, 1], [0, 2]]
 
 
 def test_decisions_act_as_seeds_and_negatives_and_are_not_listed(forum):
