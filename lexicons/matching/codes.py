@@ -22,6 +22,7 @@ LETTER_FOR = {char: letter.replace("l", "i") for letter, chars in STAND_INS.item
 
 Codes = NDArray[np.uint8]
 _UNSEEN, _INVISIBLE, _SEVERAL, END, SPACE = 0, 1, 2, 3, 187
+EDGE = 3
 _SYMBOLS = {char: code for code, char in enumerate(punctuation + "¥€£", END + 1)}
 _LETTERS = {char: code for code, char in enumerate(ascii_lowercase + digits, SPACE + 1)}
 # Other letters and symbols share these codes. Two that collide only cost a closer look.
@@ -29,16 +30,19 @@ OTHER_SYMBOLS, _OTHER_LETTERS = range(max(_SYMBOLS.values()) + 1, SPACE), range(
 _CODES = np.zeros(0x110000, np.uint8)
 
 
-def encode(texts: Sequence[str]) -> tuple[Codes, list[int]]:
-    """A line for each text, closed by `END`, with spaces before and after them all; and which text each line is."""
+def encode(texts: Sequence[str]) -> tuple[Codes, list[int], list[int]]:
+    """A line for each text, closed by `END`, with `EDGE` spaces before and after them all.
+
+    Also which text each line is, and the lines in which not every character has just one code.
+    """
     # One emoji would make every text that is joined with it four times as wide.
     is_ascii, numbers = list(map(str.isascii, texts)), range(len(texts))
     is_wide = list(map(not_, is_ascii))
     narrow, wide = list(compress(texts, is_ascii)), list(compress(texts, is_wide))
-    lines = bytearray(" ".join(["  ", *narrow, ""]), "ascii").translate(_ASCII_CODES)
-    np.frombuffer(lines, np.uint8)[_ends(narrow) + 3] = END
-    lines += _wide_lines(wide) + _EDGE if wide else _EDGE
-    return np.frombuffer(lines, np.uint8), [*compress(numbers, is_ascii), *compress(numbers, is_wide)]
+    wide_lines, uneven = _wide_lines(wide) if wide else (b"", [])
+    narrow_lines = _NARROW_END.join([*narrow, ""]).encode("latin-1").translate(_NARROW_CODES)
+    codes = np.frombuffer(b"".join([_SPACES, narrow_lines, wide_lines, _SPACES]), np.uint8)
+    return codes, [*compress(numbers, is_ascii), *compress(numbers, is_wide)], [len(narrow) + at for at in uneven]
 
 
 def key_codes(folded: str) -> bytes:
@@ -49,17 +53,19 @@ def symbol_code(char: str) -> int:
     return _SYMBOLS[char]
 
 
-def _wide_lines(texts: Sequence[str]) -> bytes:
+def _wide_lines(texts: Sequence[str]) -> tuple[bytes, list[int]]:
     lines = _looked_up(texts)
-    if _SEVERAL in lines:
-        # A ligature or the like has no single code, so its text is folded first.
-        parts = lines.split(bytes([END]))
-        marked = [at for at, part in enumerate(parts) if _SEVERAL in part]
+    if _SEVERAL not in lines and _INVISIBLE not in lines:
+        return lines, []
+    parts = lines.split(bytes([END]))
+    uneven = [at for at, part in enumerate(parts) if _SEVERAL in part or _INVISIBLE in part]
+    # A ligature or the like has no single code, so its text is folded first.
+    if marked := [at for at in uneven if _SEVERAL in parts[at]]:
         again = _looked_up([fold_plainly(texts[at]) for at in marked]).split(bytes([END]))
         for at, line in zip(marked, again, strict=False):
             parts[at] = line
         lines = bytes([END]).join(parts)
-    return lines.replace(bytes([_INVISIBLE]), b"")
+    return lines.replace(bytes([_INVISIBLE]), b""), uneven
 
 
 def _looked_up(texts: Sequence[str]) -> bytes:
@@ -97,5 +103,6 @@ def _code_of_folded(char: str) -> int:
     return shared[ord(char) % len(shared)]
 
 
-_EDGE = bytes([SPACE] * 3)
-_ASCII_CODES = bytes(_code(chr(point)) for point in range(128)).ljust(256)
+_SPACES = bytes([SPACE] * EDGE)
+_NARROW_END = chr(128)
+_NARROW_CODES = bytes([*(_code(chr(point)) for point in range(128)), END]).ljust(256)

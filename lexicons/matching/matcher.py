@@ -45,7 +45,7 @@ class Matcher:
         self._exceptions: dict[str, list[Term]] = {}
         for term, phrases in (exceptions or {}).items():
             self._exceptions.setdefault(normalise(term), []).extend(map(spelt, phrases))
-        self._sieve = Sieve([term.keys for term in self._terms])
+        self._sieve = Sieve([term.keys for term in self._terms], self._is_use)
 
     def find(self, text: str) -> list[Use]:
         """Every use of every term, in text order."""
@@ -95,6 +95,9 @@ class Matcher:
     def suspects(self, texts: Sequence[str]) -> list[int]:
         """The indexes of all the texts that have a use, and of a few others. It is the cheap half of `find_all`."""
         return [index for index, _ in self._sieve.suspects(texts)]
+
+    def _is_use(self, term: int, word: str) -> bool:
+        return bool(self._terms[term].spans(fold(word)))
 
     def _uses(self, text: str, suspects: Sequence[Term]) -> list[Use]:
         typed, seen = _Reading(text), shown(text)

@@ -6,15 +6,16 @@ The few texts with markup, a hashtag or a sign inside a word are read a second t
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, groupby
 
 import numpy as np
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from numpy.typing import NDArray
 
-from lexicons.matching.codes import END, LETTER_FOR, OTHER_SYMBOLS, SPACE, Codes, encode, key_codes, symbol_code
+from lexicons.matching.codes import EDGE, END, LETTER_FOR, OTHER_SYMBOLS, SPACE, Codes, encode, key_codes, symbol_code
 from lexicons.matching.markup import MARKUP_SIGNS, shown
 
 _Places = NDArray[np.intp]
@@ -37,6 +38,7 @@ _WORDS_ONLY = bytes(max(code, SPACE) for code in range(256))
 _HASHTAG = re.compile(b"[%s%c-\xff]+" % (re.escape(_UNDERSCORE), SPACE + 1))
 # Beyond this many keys the fastest automaton takes more memory and time to build than it is worth.
 _MOST_KEYS_FOR_DFA = 20_000
+_WORDS_REMEMBERED = 20_000
 # Where keys have few first bytes, the library jumps from one such byte to the next. With a space for that byte, it
 # stops at every word and takes three times as long. These keys, which no text of words holds, keep it from trying.
 _DECOYS = [bytes([code]) for code in range(1, 9)]
@@ -53,14 +55,17 @@ class Keys:
 
 class _Batch:
     def __init__(self, texts: Sequence[str]) -> None:
-        self.codes, self.numbers = encode(texts)
+        self.texts, (self.codes, self.numbers, self.uneven) = texts, encode(texts)
         self.at = np.flatnonzero(self.codes < SPACE)
         self.symbols = self.codes.take(self.at)
         self.ends = self.at[self.symbols == END]
 
 
 class Sieve:
-    def __init__(self, keys: Sequence[Keys]) -> None:
+    def __init__(self, keys: Sequence[Keys], is_use: Callable[[int, str], bool]) -> None:
+        """`is_use` says whether the term with that index is found in a text of just one word."""
+        self._keys, self._is_use = keys, is_use
+        self._terms_spelt = lru_cache(_WORDS_REMEMBERED)(self._terms_for)
         words = [(key_codes(key).translate(_WORDS_ONLY), n) for n, term in enumerate(keys) for key in term.words]
         symbols = [(key_codes(key).replace(_SPACE, b""), n) for n, term in enumerate(keys) for key in term.symbols]
         # A term with nothing to look for, such as a lone Thai vowel mark, makes a suspect of every text.
@@ -83,12 +88,32 @@ class Sieve:
 
     def _pairs(self, batch: _Batch) -> set[tuple[int, int]]:
         found = chain(
-            self._words.search(_words_only(batch.codes), batch.ends),
+            self._among_words(batch),
             self._with_signs_as_letters(batch),
             self._inside_hashtags(batch),
             self._among_symbols(batch),
         )
         return {(batch.numbers[line], term) for line, term in found}
+
+    def _among_words(self, batch: _Batch) -> _Pairs:
+        """A term may have the codes of a common word, as `god` has those of "good". Each such word is judged once."""
+        keys, starts, ends = self._words.hits(_words_only(batch.codes))
+        if not keys.size:
+            return
+        lines = batch.ends.searchsorted(starts)
+        beside_sign = _IS_SIGN[batch.codes[starts - 1]] | _IS_SIGN[batch.codes.take(ends, mode="clip")]
+        sizes = (ends - starts) * ~(beside_sign | np.isin(lines, batch.uneven))
+        starts = starts - np.append(EDGE, batch.ends + 1)[lines]
+        texts, numbers = batch.texts, batch.numbers
+        for key, line, start, size in zip(keys.tolist(), lines.tolist(), starts.tolist(), sizes.tolist(), strict=True):
+            for term in self._terms_spelt(key, texts[numbers[line]][start : start + size]):
+                yield line, term
+
+    def _terms_for(self, key: int, word: str) -> list[int]:
+        """What stands around a word can rule a use out, but only a sign can make one."""
+        is_plain = word.isascii() and word.isalpha()
+        terms = self._words.terms[key]
+        return [term for term in terms if not (is_plain and self._keys[term].is_one_word) or self._is_use(term, word)]
 
     def _with_signs_as_letters(self, batch: _Batch) -> _Pairs:
         """`b!ng`, `y@hoo`, `$kype`."""
@@ -168,20 +193,24 @@ class _Automaton:
 
     def search(self, codes: Codes, line_ends: _Places) -> _Pairs:
         """Pairs of a line's index and the index of a term that has a key in it."""
+        keys, starts, _ = self.hits(codes)
+        lines = line_ends.searchsorted(starts).tolist()
+        return ((line, term) for line, key in set(zip(lines, keys.tolist(), strict=True)) for term in self.terms[key])
+
+    def hits(self, codes: Codes) -> tuple[_Places, _Places, _Places]:
+        """Each one's key, and its start and end without the key's outer spaces."""
         is_new = np.ones(len(codes), bool)
         if self._stretchable:
             np.not_equal(codes[1:], codes[:-1], out=is_new[1:])
         hits = self._automaton.find_matches_as_indexes(codes[is_new].tobytes(), overlapping=True)
-        if not hits:
-            return iter(())
         keys, starts, ends = np.fromiter(chain.from_iterable(hits), np.intp).reshape(-1, 3).T
-        if self._stretchable:
+        if hits and self._stretchable:
             # For each code that was cut, how many were kept before it. That leads from a hit back to `codes`.
             cut = np.flatnonzero(~is_new)
             kept = cut - np.arange(len(cut))
             opens, closes, fewest = self._shapes[keys].T
             starts, ends = (at + kept.searchsorted(at, "right") for at in (starts + opens, ends - closes))
             # A letter may be stretched but not dropped, or the term `inn` would make a suspect of every "in".
-            keys, starts = keys[ends - starts >= fewest], starts[ends - starts >= fewest]
-        lines = line_ends.searchsorted(starts).tolist()
-        return ((line, term) for line, key in set(zip(lines, keys.tolist(), strict=True)) for term in self.terms[key])
+            is_whole = ends - starts >= fewest
+            return keys[is_whole], starts[is_whole], ends[is_whole]
+        return keys, starts, ends

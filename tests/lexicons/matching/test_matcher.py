@@ -231,8 +231,39 @@ def test_any_term_is_found_in_a_text_that_holds_it(term):
 
 @pytest.mark.parametrize(("term", "common"), [("inn", "in"), ("bee", "be"), ("aand", "and"), ("kkk", "k"), ("88", "8")])
 def test_a_doubled_letter_makes_no_suspect_of_the_word_without_it(term, common):
-    sieve = Sieve([Term(term, evasive=True).keys])
+    sieve = Sieve([Term(term, evasive=True).keys], lambda *_: True)
     assert sieve.suspects([f"so, {common}, then", f"#{common}", f"so {term} then", f"#{term}"]) == [(2, 0), (3, 0)]
+
+
+def test_a_common_word_with_the_codes_of_a_term_is_no_suspect():
+    texts = ["good to know", "Good too, é", "oh g0d", "gooood", "тo", "a good god", "\u200bgood ﬁ god"]
+    assert Matcher(["god", "тo"]).suspects(texts) == [2, 4, 5, 6]
+
+
+LIKE_COMMON_WORDS = ["god", "тo", "mörning", "lol", "go od"]
+JUDGING, TRUSTING = Matcher(LIKE_COMMON_WORDS), Matcher(LIKE_COMMON_WORDS)
+TRUSTING._sieve._is_use = lambda *_: True
+NEAR_COMMON_WORDS = [
+    "good",
+    "god",
+    "go",
+    "od",
+    "to",
+    "тo",
+    "Morning",
+    "loI",
+    "lol",
+    " ",
+    " ",
+    "**",
+    *"os0$!#'ﬁé\u200b\u0301",
+]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.lists(st.sampled_from(NEAR_COMMON_WORDS)).map("".join), max_size=3))
+def test_judging_a_word_alone_loses_no_use(batch):
+    assert JUDGING.find_all(batch) == TRUSTING.find_all(batch)
 
 
 PIECES = [
