@@ -23,6 +23,7 @@ _IRREGULAR_ENDINGS = {
     "knife": "knives",
     "thief": "thieves",
 }
+_IRREGULAR_SINGULARS, _PLURAL_ENDINGS = tuple(_IRREGULAR_ENDINGS), ("s", *_IRREGULAR_ENDINGS.values())
 _SIBILANTS = ("s", "x", "z", "ch", "sh")
 # On the Zipf scale 1 is a factor of ten. A word this much commoner than its supposed singular is a word of its own.
 _OWN_WORD_ZIPF_GAP = 1.0
@@ -49,7 +50,7 @@ def plurals(term: str) -> list[str]:
     """The possible plurals of a lower-case term, likeliest first. Numbers and emoji have none."""
     if not (term[-1:].isascii() and term[-1:].isalpha()):
         return []
-    for ending, plural_ending in _IRREGULAR_ENDINGS.items():
+    for ending, plural_ending in _IRREGULAR_ENDINGS.items() if term.endswith(_IRREGULAR_SINGULARS) else ():
         if term.endswith(ending):
             return [term.removesuffix(ending) + plural_ending, term + "s"]
     if term.endswith(_SIBILANTS):
@@ -61,6 +62,8 @@ def plurals(term: str) -> list[str]:
 
 def singulars(term: str) -> list[str]:
     """The lower-case terms of which `term` could be the plural."""
+    if not term.endswith(_PLURAL_ENDINGS):
+        return []
     stems = [term[:-1], term[:-2], term[:-3] + "y"] if term.endswith("s") else []
     stems += [term.removesuffix(plural) + one for one, plural in _IRREGULAR_ENDINGS.items() if term.endswith(plural)]
     return [stem for stem in dict.fromkeys(stems) if len(stem) >= _SHORTEST_STEM and term in plurals(stem)]

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from codewords.reading import read_posts
-from discovery.index.runs import Runs
+from discovery.index.runs import Runs, cut_into_passages
 from discovery.index.terms import find_terms
 from discovery.index.tokens import write_segments
 from discovery.index.vocabulary import Vocabulary
@@ -31,9 +31,10 @@ def main(source: Path) -> None:
         runs = Runs(segments, vocabulary, Path(folder) / "scratch")
         terms = find_terms(runs, vocabulary, Path(folder) / "scratch", most_phrases=sys.maxsize, loosest=0)
         counts = np.zeros(len(terms), np.int64)
-        for run in runs:
+        for number in range(len(runs)):
+            run = runs[number]
             found, firsts = terms.find(run, vocabulary)
-            once_a_post = np.unique(run.layout.post[firsts].astype(np.int64) * len(terms) + found)
+            once_a_post = np.unique(cut_into_passages(run.words).post[firsts].astype(np.int64) * len(terms) + found)
             counts += np.bincount(once_a_post % len(terms), minlength=len(terms))
             tokens += int((run.counted & vocabulary.wordlike[run.words]).sum())
     by_count: dict[int, list[str]] = defaultdict(list)

@@ -86,7 +86,7 @@ class TerminalProgress:
         pace = Pace("done", lambda line: self.note(f"{description}: {line}"))
         for done, item in enumerate(items, 1):
             yield item
-            pace.advance(done, total)
+            pace.log_if_due(done, total)
 
     def _with_bar(self, items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
         task = self._bars.add_task(printable(description), total=total)

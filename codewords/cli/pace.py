@@ -15,12 +15,15 @@ class Pace:
         self._started = self._logged = time.monotonic()
 
     def advance(self, done: int, total: int | None) -> str:
+        return describe_pace(done, total, self.log_if_due(done, total), self._unit)
+
+    def log_if_due(self, done: int, total: int | None) -> float:
+        """Returns the seconds so far."""
         now = time.monotonic()
-        line = describe_pace(done, total, now - self._started, self._unit)
         if self._log and now - self._logged >= _SECONDS_BETWEEN_LINES:
-            self._log(line)
+            self._log(describe_pace(done, total, now - self._started, self._unit))
             self._logged = now
-        return line
+        return now - self._started
 
 
 def describe_pace(done: int, total: int | None, seconds: float, unit: str = "posts") -> str:

@@ -8,17 +8,15 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 from filelock import FileLock, Timeout
 
-from codewords.corpus.index import KeptSegment, texts_to_send
+from codewords.corpus.index import KeptSegment, over_texts
 from codewords.corpus.languages import sample_of
 from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
 from codewords.models.spacy_model import spacy_folder
 from codewords.models.vectors import spacy_vector_table
 from codewords.workers import Workers
-from codewords.workers.forks import spread
 from discovery.index.arrays import Floats, unit
 from discovery.index.build import VERSION, build_index
 from discovery.index.index import Index
@@ -91,7 +89,7 @@ def stored_index(key: str) -> Index | None:
 
 def english_vectors(words: Sequence[str]) -> Floats:
     """spaCy's, about their mean, with zeros for the words that it lacks."""
-    table, row_of = spacy_vector_table(spacy_folder())
+    table, row_of = spacy_vector_table(spacy_folder(), {*words, *map(str.title, words)})
     table = np.vstack([unit(unit(table) - unit(table).mean(axis=0)), np.zeros_like(table[:1])])
     return table[[row_of.get(word, row_of.get(word.title(), -1)) for word in words]]
 
@@ -101,18 +99,14 @@ def _segments(posts: StoredPosts, language: Language) -> list[KeptSegment]:
 
 
 def _tokens_path(content: str, language: Language) -> Path:
-    return store.root() / f"tokens-{store.key_of(VERSION, content, language.key)}.parquet"
+    return store.root() / f"tokens-{store.key_of(VERSION, content, language.key)}.arrows"
 
 
 def _cut_into_tokens(segments: Sequence[Segment], language: Language, pool: Workers) -> None:
     missing = {one.tokens_path: one.path for one in segments if one.tokens_path and not store.holds(one.tokens_path)}
-    made = spread(pool, partial(_tokens, language), map(texts_to_send, missing.values()), len(missing))
+    made = over_texts(pool, partial(token_bytes, language), list(missing.values()))
     for path, content in zip(missing, progress.track(made, "Cutting posts into words", len(missing)), strict=True):
         store.put(path, content)
-
-
-def _tokens(language: Language, texts: pa.ChunkedArray) -> bytes:
-    return token_bytes(language, texts.to_pylist())
 
 
 def _build_once(folder: Path, build: Callable[[Path], None]) -> None:

@@ -1,10 +1,11 @@
 """Where terms are used in a corpus. What was once searched for in a segment is kept beside it."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,9 +15,10 @@ from xxhash import xxh3_64_intdigest
 from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
 from codewords.workers.forks import spread
-from codewords.workers.pool import InProcess, Workers
+from codewords.workers.pool import InProcess, Result, Workers
 from discovery.index.arrays import Hashes, Ids, distinct
 from discovery.index.segment import Exceptions, Segment, rows_with
+from discovery.index.threads import in_threads
 from lexicons import progress
 from lexicons.languages import ENGLISH, Language
 from lexicons.matching import shared_matcher
@@ -79,8 +81,7 @@ class CorpusIndex:
         # One list for all segments, or each might need a matcher of its own.
         wanted = list(dict.fromkeys(term for some in missing for term in some))
         paths = [segment.path for segment, some in zip(segments, missing, strict=True) if some]
-        search = partial(_search, wanted, exceptions, self._language)
-        results = spread(self._pool, search, map(texts_to_send, paths), len(paths))
+        results = over_texts(self._pool, partial(rows_with, wanted, exceptions, self._language), paths)
         for segment, some in progress.track(list(zip(segments, missing, strict=True)), description):
             yield segment.rows_with(terms, exceptions, self._language, next(results) if some else None)
 
@@ -92,8 +93,8 @@ class CorpusIndex:
             yield from ((posts[place], uses) for place, uses in found.items())
 
     def texts_using(self, terms: Sequence[str], exceptions: Exceptions) -> Iterator[str]:
-        for number, rows in self._using_any(terms, exceptions, "Reading the seeds' posts"):
-            yield from self.posts.segments[number].texts(rows)
+        using = list(self._using_any(terms, exceptions, "Finding the seeds' posts"))
+        return chain.from_iterable(in_threads(lambda own: self.posts.segments[own[0]].texts(own[1]), using))
 
     def occurrences(self, terms: Sequence[str], exceptions: Exceptions) -> dict[str, Occurrence]:
         found = {term: Occurrence() for term in terms}
@@ -136,10 +137,17 @@ class _Found:
         return {term: np.frombuffer(own[key], np.int32) for term, key in self._keys.items()}
 
 
-def texts_to_send(path: Path) -> pa.ChunkedArray:
-    """A segment's texts, in a form that pickles at no cost."""
-    return Segment(path).table(names=["text"])["text"]
+def over_texts(pool: Workers, function: Callable[[list[str]], Result], paths: Sequence[Path]) -> Iterator[Result]:
+    """`function` of each segment's texts. Workers may not see the index, so they are sent the texts."""
+    if isinstance(pool, InProcess):
+        return spread(pool, partial(_of_file, function), paths, len(paths))
+    return pool.map(partial(_of_column, function), (Segment(path).table(names=["text"])["text"] for path in paths))
 
 
-def _search(terms: Sequence[str], exceptions: Exceptions, language: Language, texts: pa.ChunkedArray) -> dict[str, Ids]:
-    return rows_with(terms, exceptions, language, texts.to_pylist())
+def _of_file(function: Callable[[list[str]], Result], path: Path) -> Result:
+    return function(Segment(path).texts())
+
+
+def _of_column(function: Callable[[list[str]], Result], texts: pa.ChunkedArray) -> Result:
+    """A column pickles at no cost."""
+    return function(texts.to_pylist())

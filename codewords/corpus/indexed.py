@@ -1,20 +1,18 @@
 """A source that the index holds, for the jobs that would otherwise read it from start to end."""
 
 from collections.abc import Callable, Collection, Iterator
-from functools import partial
 from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from codewords.corpus.index import texts_to_send
+from codewords.corpus.index import over_texts
 from codewords.corpus.stored import store
 from codewords.corpus.stored.catalogue import Contents
 from codewords.corpus.stored.posts import StoredPosts
 from codewords.reading import Counts
 from codewords.reading.sifting import Finder, Hits, T, sifted
-from codewords.workers.forks import spread
 from codewords.workers.pool import InProcess, Workers
 from discovery.index.tables import DamagedIndex
 from lexicons import progress
@@ -61,7 +59,7 @@ class Indexed:
     def sifted(self, finder: Finder[T], pool: Workers = _HERE) -> Iterator[tuple[int, Hits[T]]]:
         """As `reading.sifting.sifted`. Only the texts are unpacked of a post that is not wanted."""
         starts, paths = self._posts.starts, [segment.path for segment in self._posts.segments]
-        results = spread(pool, partial(_find, finder), map(texts_to_send, paths), len(paths))
+        results = over_texts(pool, finder.find_all, paths)
         for number, start in enumerate(starts[:-1]):
             try:
                 found = next(results)
@@ -78,7 +76,3 @@ class Indexed:
             raise error
         store.remove(error.path)
         return islice(self._afresh(), self._posts.starts[number], None)
-
-
-def _find(finder: Finder[T], texts: pa.ChunkedArray) -> dict[int, T]:
-    return dict(finder.find_all(texts.to_pylist()))

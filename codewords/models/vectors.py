@@ -1,6 +1,6 @@
 """Static word vectors: those of spaCy's model, or the user's own word2vec, GloVe or fastText file."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -69,15 +69,16 @@ def _spacy_vectors(folder: Path) -> _SharedRows:
     return _SharedRows(*spacy_vector_table(folder))
 
 
-def spacy_vector_table(folder: Path) -> tuple[NDArray[np.float32], dict[str, int]]:
-    """The model's vectors and each word's row, without the seconds that importing spaCy takes."""
+def spacy_vector_table(folder: Path, only: Container[str] | None = None) -> tuple[NDArray[np.float32], dict[str, int]]:
+    """The model's vectors and the row of each word, or of `only` some, with no need to import spaCy, which is slow."""
     try:
         table = np.load(folder / "vocab" / "vectors", allow_pickle=False)
         words = orjson.loads((folder / "vocab" / "strings.json").read_bytes())
         rows = _rows(words, (folder / "vocab" / "key2row").read_bytes())
     except (OSError, ValueError, EOFError) as error:
         raise damaged_model(folder, error) from error
-    return table, {word: row for word, row in zip(words, rows, strict=True) if row >= 0}
+    pairs = zip(words, rows, strict=True)
+    return table, {word: row for word, row in pairs if (only is None or word in only) and row >= 0}
 
 
 def _rows(words: list[str], key2row: bytes) -> list[int]:

@@ -37,6 +37,13 @@ def pair_counts(rows: Ints | Ids, columns: Ints | Ids, shape: tuple[int, int]) -
     return sparse.csr_array((np.ones(len(rows), np.float32), (rows.astype(np.int32), columns.astype(np.int32))), shape)
 
 
+def ones_at(columns: NDArray[Any], width: int) -> sparse.csr_array:
+    """A row for each row of `columns`, with a 1 in those. To count by multiplying these takes no sorting."""
+    starts = np.arange(len(columns) + 1, dtype=np.int32) * columns.shape[1]
+    ones = np.ones(columns.size, np.float32)
+    return sparse.csr_array((ones, columns.ravel().astype(np.int32), starts), (len(columns), width))
+
+
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
     """As `np.unique`, which hashes whole numbers and is several times slower for it."""
     ordered = np.sort(values)

@@ -17,7 +17,7 @@ from discovery.language import Language
 from lexicons.errors import CodewordsError
 
 # Raise it when a change to the segments or the index would make stored ones wrong.
-VERSION = "3"
+VERSION = "4"
 _FEWEST_WORDS = 10
 
 
@@ -46,10 +46,10 @@ def build_index(
     facts, vectors = describe_terms(names, here, before, own, earlier_topic, pretrained(names, meanings), language)
 
     vocabulary.save(folder)
-    write_columns(folder / "terms.parquet", {"term": names, **vars(facts)})
-    write_columns(folder / "vectors.parquet", vars(vectors), compression="none")
-    topic_space.save(folder / "topic-space.parquet")
-    slot_space.save(folder / "slot-space.parquet")
+    write_columns(folder / "terms.arrows", {"term": names, **vars(facts)})
+    write_columns(folder / "vectors.arrows", vars(vectors))
+    topic_space.save(folder / "topic-space.arrows")
+    slot_space.save(folder / "slot-space.arrows")
     about = {"has_baseline": bool(baseline), "has_threads": here.has_threads, "has_authors": here.has_authors}
-    write_columns(folder / "about.parquet", {name: [value] for name, value in about.items()})
+    write_columns(folder / "about.arrows", {name: [value] for name, value in about.items()})
     shutil.rmtree(scratch)

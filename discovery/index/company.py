@@ -4,15 +4,19 @@ For ten million posts those counts would take many gigabytes. So they are made f
 parts on disk, and each block is turned into vectors before the next is counted.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import methodcaller
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from discovery.index.arrays import Floats, pair_counts
+from discovery.index.arrays import Floats, ones_at, pair_counts
 from discovery.index.tally import Tally
-from discovery.index.uses import SLOT_COLUMNS, Part, slot_counts
+from discovery.index.threads import in_threads
+from discovery.index.uses import SLOT_COLUMNS, Part, Slots
 from discovery.index.vectors import FITTED_TERMS, Space
 from lexicons import progress
 
@@ -22,6 +26,7 @@ TOPIC_WORDS = 10_000
 _FEWEST_CELLS, _MOST_CELLS, _BLOCKS = 15_000_000, 80_000_000, 8
 # So many uses are multiplied at once. With fewer, the time goes into adding up.
 _USES_AT_ONCE = 2_000_000
+_STRIPS = 8
 
 Block = tuple[slice, sparse.csr_array, sparse.csr_array]
 """Some terms, and their counts of topic words and of slots."""
@@ -59,34 +64,60 @@ class Company:
         return (self._block(slice(*edge)) for edge in progress.track(edges, "Learning each term's company"))
 
     def _block(self, rows: slice) -> Block:
-        height, width = rows.stop - rows.start, self._own.shape[1]
-        topics, slots = (sparse.csr_array((height, columns), dtype=np.float32) for columns in (width, SLOT_COLUMNS))
-        for holders, beside, own_slots in _gathered(_share(part, rows, width) for part in self._tally.parts()):
-            topics += holders.T.tocsr() @ beside
-            slots += own_slots
-        own = self._own[rows]
-        # That a term's own words share its passages says nothing.
-        return rows, topics - topics * own, slots
+        width, own = self._own.shape[1], self._own[rows]
+        # Each thread adds up a strip of the block's terms. The strips take about equally long.
+        work = np.cumsum(self._tally.company[rows])
+        cuts = np.searchsorted(work, np.linspace(0, work[-1], _STRIPS + 1)[1:-1]).tolist()
+        strips = [_Strip(slice(*edge), width) for edge in pairwise([0, *cuts, len(work)])]
+        for gathered in _gathered(in_threads(lambda part: _share(part, rows, width), self._tally.parts())):
+            deque(in_threads(methodcaller("add", gathered), strips), maxlen=0)
+        for strip in strips:
+            # That a term's own words share its passages says nothing.
+            strip.topics -= strip.topics * own[strip.rows]
+        return rows, _stacked(strip.topics for strip in strips), _stacked(strip.slots for strip in strips)
 
 
-_Share = tuple[sparse.csr_array, sparse.csr_array, np.ndarray]
+class _Gathered(NamedTuple):
+    """The uses of a block's terms in some parts."""
+
+    passages_of_term: sparse.csr_array
+    words_of_passage: sparse.csr_array
+    uses_of_term: sparse.csr_array
+    slots_of_use: sparse.csr_array
+
+
+class _Strip:
+    def __init__(self, rows: slice, width: int) -> None:
+        self.rows = rows
+        self.topics = sparse.csr_array((rows.stop - rows.start, width), dtype=np.float32)
+        self.slots = sparse.csr_array((rows.stop - rows.start, SLOT_COLUMNS), dtype=np.float32)
+
+    def add(self, some: _Gathered) -> None:
+        self.topics += some.passages_of_term[self.rows] @ some.words_of_passage
+        self.slots += some.uses_of_term[self.rows] @ some.slots_of_use
+
+
+_Share = tuple[sparse.csr_array, sparse.csr_array, Slots]
 
 
 def _share(part: Part, rows: slice, width: int) -> _Share:
     """Of the passages that hold one of the terms `rows`: those terms, the topic words, and the slots of each use."""
-    holders = part.matrix[:, rows]
+    matrix = part.matrix
+    holders = matrix[:, rows]
     passages = np.flatnonzero(np.diff(holders.indptr))
     slots = part.slots().compress((part.term >= rows.start) & (part.term < rows.stop), axis=0)
-    return holders[passages], part.matrix[passages][:, :width], slots
+    return holders[passages], matrix[passages][:, :width], slots
 
 
-def _gathered(shares: Iterable[_Share]) -> Iterator[tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]]:
-    def joined() -> tuple[sparse.csr_array, sparse.csr_array, sparse.csr_array]:
+def _gathered(shares: Iterable[_Share]) -> Iterator[_Gathered]:
+    def joined() -> _Gathered:
         holders, beside, slots = zip(*waiting, strict=True)
         waiting.clear()
-        terms = sparse.vstack(holders, format="csr")
-        counts = slot_counts(terms.indices, np.concatenate(slots), terms.shape[1])
-        return terms, sparse.vstack(beside, format="csr"), counts
+        terms = _stacked(holders)
+        uses = ones_at(terms.indices[:, None], terms.shape[1])
+        return _Gathered(
+            terms.T.tocsr(), _stacked(beside), uses.T.tocsr(), ones_at(np.concatenate(slots), SLOT_COLUMNS)
+        )
 
     waiting: list[_Share] = []
     for share in shares:
@@ -95,6 +126,10 @@ def _gathered(shares: Iterable[_Share]) -> Iterator[tuple[sparse.csr_array, spar
             yield joined()
     if waiting:
         yield joined()
+
+
+def _stacked(matrices: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    return sparse.vstack(list(matrices), format="csr")
 
 
 def _own_words(names: Sequence[str], columns: int) -> sparse.csr_array:

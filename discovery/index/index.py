@@ -3,15 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from discovery.index.arrays import Doubles, Flags, Floats, Ids, Ints
 from discovery.index.facts import Facts, Vectors
 from discovery.index.segment import Segment
 from discovery.index.tables import read_columns
 from discovery.index.terms import MOST_WORDS
+from discovery.index.threads import in_threads
 from discovery.index.uses import Part
 from discovery.index.vectors import Space
 from discovery.index.vocabulary import Vocabulary
@@ -37,17 +40,17 @@ class PassageTable:
 class Index:
     def __init__(self, folder: Path, segments: Sequence[Segment], language: Language) -> None:
         self.folder, self.segments, self.language = folder, segments, language
-        about = read_columns(folder / "about.parquet")
+        about = read_columns(folder / "about.arrows")
         self.has_baseline = bool(about["has_baseline"][0])
         self.has_threads = bool(about["has_threads"][0])
         self.has_authors = bool(about["has_authors"][0])
-        columns = read_columns(folder / "terms.parquet")
+        columns = read_columns(folder / "terms.arrows")
         self.terms: list[str] = columns.pop("term").tolist()
         """Single words, commonest first, and then phrases."""
         self.facts = Facts(**columns)
-        self.vectors = Vectors(**read_columns(folder / "vectors.parquet"))
-        self.topic_space = Space.load(folder / "topic-space.parquet")
-        self.slot_space = Space.load(folder / "slot-space.parquet")
+        self.vectors = Vectors(**read_columns(folder / "vectors.arrows"))
+        self.topic_space = Space.load(folder / "topic-space.arrows")
+        self.slot_space = Space.load(folder / "slot-space.arrows")
         self.vocabulary = Vocabulary.load(folder)
         self._kept: dict[int, Part] = {}
         self._room = _USES_KEPT
@@ -89,36 +92,42 @@ class Index:
 
     @cached_property
     def passages(self) -> "PassageTable":
-        sizes, threads = zip(*((part.passages.size, part.passages.thread) for part in self.parts()), strict=True)
-        numbers = np.unique(np.concatenate(threads), return_inverse=True)[1].astype(np.int32)
+        tables = (part.passages for part in self.parts())
+        sizes, threads = zip(*((own.size.copy(), own.thread.copy()) for own in tables), strict=True)
+        coded = pa.array(np.concatenate(threads)).dictionary_encode()
+        numbers = np.argsort(np.argsort(coded.dictionary.to_numpy())).astype(np.int32).take(coded.indices.to_numpy())
         return PassageTable(np.concatenate(sizes), numbers, np.cumsum([0, *map(len, sizes)]))
 
     def over_terms(self, values: Floats) -> Floats:
         """For each passage, the sum of its terms' `values`. One pass."""
         values = values.astype(np.float32)
-        return np.concatenate([part.matrix @ values for part in self.parts()])
+        return np.concatenate(list(in_threads(lambda part: part.matrix @ values, self.parts())))
 
     def over_passages(self, values: Floats | Doubles) -> Doubles:
         """For each term, the sum of its passages' `values`. One pass."""
-        # Sums of values on one grid are exact, and so the same in any order of posts.
-        exact, starts = np.round(values.astype(np.float64) * _GRID) / _GRID, self.passages.starts
-        sums = np.zeros(len(self))
-        for at, part in enumerate(self.parts()):
-            sums += part.matrix.T @ exact[starts[at] : starts[at + 1]]
-        return sums
+        starts = self.passages.starts
+
+        def of_part(part: Part) -> Doubles:
+            own = values[starts[part.number] : starts[part.number + 1]].astype(np.float64)
+            # Sums of values on one grid are exact, and so the same in any order of posts.
+            return np.asarray(part.matrix.T @ (np.round(own * _GRID) / _GRID))
+
+        return sum(in_threads(of_part, self.parts()), np.zeros(len(self)))
 
     def uses_beside(self, columns: Flags) -> Doubles:
         """For each term, its uses that have one of the slot `columns`. One pass."""
-        counts = np.zeros(len(self))
-        for part in self.parts():
+
+        def of_part(part: Part) -> Doubles:
             # A use's four flags, read as one number.
             beside = columns.take(part.slots()).view(np.int32).ravel() != 0
-            counts += np.bincount(part.term[beside], minlength=len(self))
-        return counts
+            return np.bincount(part.term[beside], minlength=len(self)).astype(np.float64)
+
+        return sum(in_threads(of_part, self.parts()), np.zeros(len(self)))
 
     def posts(self, segments: Ints, rows: Ints) -> list[Post]:
-        found: dict[int, Post] = {}
-        for number in np.unique(segments).tolist():
+        def of_segment(number: int) -> Iterator[tuple[int, Post]]:
             wanted = np.flatnonzero(segments == number)
-            found.update(zip(wanted.tolist(), self.segments[number].posts(rows[wanted]), strict=True))
+            return zip(wanted.tolist(), self.segments[number].posts(rows[wanted]), strict=True)
+
+        found = dict(chain.from_iterable(in_threads(of_segment, np.unique(segments).tolist())))
         return [found[at] for at in range(len(rows))]

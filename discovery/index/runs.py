@@ -4,9 +4,7 @@ A retweet, a quoted line and a pasted paragraph all repeat sentences. Each sente
 adding later posts changes nothing that was counted before.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import repeat
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +13,7 @@ import numpy as np
 from discovery.index.arrays import Flags, Hashes, Ids, Ints, scramble
 from discovery.index.segment import Segment
 from discovery.index.tables import Columns, query
+from discovery.index.threads import Result, in_threads
 from discovery.index.vocabulary import Vocabulary
 from lexicons import progress
 
@@ -32,35 +31,23 @@ _COPIES = """
 
 
 class Run:
-    """A value for each token of a segment. Each is worked out when a pass first asks for it."""
+    """A value for each token of a segment."""
 
     def __init__(self, segment: Segment, vocabulary: Vocabulary, word_of_form: Ids, copies: Ids) -> None:
-        self._segment, self._vocabulary, self._word_of_form, self._copies = segment, vocabulary, word_of_form, copies
+        self.segment, self._vocabulary, self._word_of_form = segment, vocabulary, word_of_form
         self._tokens = segment.tokens()
         self.words: Ids = word_of_form.take(self._tokens)
-
-    @cached_property
-    def inflected(self) -> Flags:
-        return self._vocabulary.inflected(self._segment.forms()[0], self._word_of_form).take(self._tokens)
-
-    @cached_property
-    def capital(self) -> Flags:
-        return self._segment.forms()[1].take(self._tokens)
-
-    @cached_property
-    def opens_sentence(self) -> Flags:
-        return np.roll(self._vocabulary.ends_sentence.take(self.words), 1)
-
-    @cached_property
-    def counted(self) -> Flags:
+        self.opens_sentence: Flags = np.roll(vocabulary.ends_sentence.take(self.words), 1)
         lengths = np.diff(np.flatnonzero(self.opens_sentence), append=len(self.words))
         counted = np.ones(len(lengths), bool)
-        counted[self._copies] = False
-        return np.repeat(counted, lengths)
+        counted[copies] = False
+        self.counted: Flags = np.repeat(counted, lengths)
 
-    @cached_property
-    def layout(self) -> "Layout":
-        return cut_into_passages(self.words)
+    def inflected(self, tokens: Ints) -> Flags:
+        return self._vocabulary.inflected(self.segment.forms()[0], self._word_of_form).take(self._tokens[tokens])
+
+    def capital(self, tokens: Ints) -> Flags:
+        return self.segment.forms()[1].take(self._tokens[tokens])
 
 
 class Layout(NamedTuple):
@@ -71,24 +58,27 @@ class Layout(NamedTuple):
 
 
 class Runs:
-    """Can be gone through many times, and holds one segment's arrays at a time."""
+    """Can be gone through many times, and holds only a few segments' arrays at a time."""
 
     def __init__(self, segments: Sequence[Segment], vocabulary: Vocabulary, scratch: Path) -> None:
         self.segments, self._vocabulary = segments, vocabulary
         self._telling = vocabulary.wordlike & np.array([word != _REPOST_MARK for word in vocabulary.words])
-        self._word_of_form: list[Ids] = []
-        copies = query(_COPIES, map(self._sentences, progress.track(range(len(segments)), "Finding copies")), scratch)
+        self._word_of_form = vocabulary.read_segments(segments)
+        copies = query(_COPIES, self.each(self._sentences, "Finding copies"), scratch)
         self._copies = np.split(copies["sentence"], np.searchsorted(copies["segment"], range(1, len(segments))))
 
     def __len__(self) -> int:
         return len(self.segments)
 
-    def __iter__(self) -> Iterator[Run]:
-        return map(Run, self.segments, repeat(self._vocabulary), self._word_of_form, self._copies)
+    def __getitem__(self, number: int) -> Run:
+        return Run(self.segments[number], self._vocabulary, self._word_of_form[number], self._copies[number])
+
+    def each(self, work: Callable[[int], Result], description: str) -> Iterator[Result]:
+        """One pass. `work` is given each segment's number, and may run in any thread."""
+        return progress.track(in_threads(work, range(len(self))), description, len(self))
 
     def _sentences(self, number: int) -> Columns:
         segment = self.segments[number]
-        self._word_of_form.append(self._vocabulary.read(segment.forms()[0].to_pylist()))
         words, keys = self._word_of_form[number].take(segment.tokens()), segment.keys("moment", "ticket")
         ends, telling = np.flatnonzero(self._vocabulary.ends_sentence.take(words)), self._telling.take(words)
         closes_post = words[ends] == 0

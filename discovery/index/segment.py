@@ -1,4 +1,4 @@
-"""Some posts as one Parquet file, and their tokens as another.
+"""Some posts as one file, and their tokens as another.
 
 Both are made from their own posts alone, so they can be made on any worker, in any order, and at any later time.
 """
@@ -15,7 +15,7 @@ import orjson
 import pyarrow as pa
 
 from discovery.index.arrays import Flags, Hashes, Ids, Ints, text_hash
-from discovery.index.tables import Columns, read_columns, read_rows, read_table, table_bytes
+from discovery.index.tables import Columns, as_columns, parquet_bytes, read_arrow, read_rows, read_table
 from lexicons.languages import Language
 from lexicons.matching import shared_matcher
 from lexicons.types import Post
@@ -52,7 +52,7 @@ def segment_table(posts: Sequence[Post]) -> pa.Table:
 
 def segment_bytes(table: pa.Table) -> bytes:
     """The content of a segment's file."""
-    return table_bytes(table, row_group_size=_POSTS_A_GROUP)
+    return parquet_bytes(table, row_group_size=_POSTS_A_GROUP)
 
 
 def posts_in(table: pa.Table, sources: Mapping[str, str] | None = None, rows_before: int = 0) -> list[Post]:
@@ -97,7 +97,7 @@ class Segment:
 
         A ticket is a hash. Where a few posts are wanted, the lowest tickets are a sample that no order changes.
         """
-        return read_columns(self.path, list(names or ("ticket", "moment", "thread_key", "author_key")))
+        return as_columns(self.table(names=list(names or ("ticket", "moment", "thread_key", "author_key"))))
 
     def table(self, rows: Ints | Ids | None = None, names: list[str] | None = None) -> pa.Table:
         return read_table(self.path, names) if rows is None else read_rows(self.path, rows, names)
@@ -114,7 +114,7 @@ class Segment:
 
     def _of_tokens(self, *names: str) -> list[pa.Array]:
         assert self.tokens_path
-        return [column.combine_chunks().values for column in read_table(self.tokens_path, list(names)).columns]
+        return [column.chunk(0).values for column in read_arrow(self.tokens_path).select(names).columns]
 
 
 def _strings(values: list[Any]) -> pa.Array:

@@ -1,4 +1,8 @@
-"""Arrays to Parquet and back, and the engine that counts what would not fit in memory."""
+"""Tables on disk, and the engine that counts what would not fit in memory.
+
+Posts are kept as Parquet, which is small and can be read in part. Arrays are read whole and often, so they are kept as
+Arrow streams, which need no decoding. Those have no checksum of their own, so one follows the stream's end.
+"""
 
 import errno
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
+from xxhash import xxh3_64, xxh3_64_digest
 
 from discovery.index.arrays import Ids, Ints
 from lexicons.errors import CodewordsError
@@ -21,6 +26,8 @@ _QUERY_MEGABYTES, _FEWEST_MEGABYTES, _MOST_MEGABYTES = 5, 500, 2000
 # Each thread needs a share of that memory.
 _QUERY_THREADS = 2
 _FORM = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True, "compression": "lz4"}
+_CHECKSUM_BYTES = 8
+ENDINGS = (".parquet", ".arrows")
 
 
 class DamagedIndex(CodewordsError):
@@ -28,9 +35,13 @@ class DamagedIndex(CodewordsError):
         super().__init__(f"A file of the index is damaged or gone: {path}. Read the posts again to rebuild it.")
         self.path = path
 
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """A helper process may be the one to find it."""
+        return DamagedIndex, (self.path,)
+
 
 def as_table(columns: Mapping[str, Any]) -> pa.Table:
-    """A matrix becomes a column of byte strings, a row each, which is read many times faster than one of lists."""
+    """A matrix becomes a column of byte strings, a row each."""
     fields, arrays = [], []
     for name, values in columns.items():
         is_matrix = isinstance(values, np.ndarray) and values.ndim == 2
@@ -43,14 +54,10 @@ def as_table(columns: Mapping[str, Any]) -> pa.Table:
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 
 
-def table_bytes(table: pa.Table, **options: Any) -> bytes:
+def parquet_bytes(table: pa.Table, **options: Any) -> bytes:
     sink = pa.BufferOutputStream()
     pq.write_table(table, sink, **_FORM | options)
     return bytes(sink.getvalue())
-
-
-def write_columns(path: Path, columns: Mapping[str, Any], **options: Any) -> None:
-    pq.write_table(as_table(columns), path, **_FORM | {"row_group_size": 2**26} | options)
 
 
 def read_table(path: Path, names: list[str] | None = None) -> pa.Table:
@@ -66,8 +73,42 @@ def read_rows(path: Path, rows: Ints | Ids, names: list[str] | None = None) -> p
         return file.read_row_groups(groups.tolist() or [0], names, use_threads=False).take(places * size + rows % size)
 
 
-def read_columns(path: Path, names: list[str] | None = None) -> Columns:
-    table, columns = read_table(path, names), {}
+def arrow_bytes(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, table.schema) as writer:
+        writer.write_table(table)
+    stream = sink.getvalue()
+    return b"".join([stream, xxh3_64_digest(stream)])
+
+
+def read_arrow(path: Path) -> pa.Table:
+    try:
+        content = np.fromfile(path, np.uint8).data
+    except OSError as error:
+        raise DamagedIndex(path) from error
+    if xxh3_64_digest(content[:-_CHECKSUM_BYTES]) != content[-_CHECKSUM_BYTES:]:
+        raise DamagedIndex(path)
+    return pa.ipc.open_stream(pa.py_buffer(content)).read_all()
+
+
+def write_columns(path: Path, columns: Mapping[str, Any]) -> None:
+    """As `arrow_bytes`, with no copy of them in memory."""
+    table, digest = as_table(columns), xxh3_64()
+    with path.open("w+b") as file:
+        with pa.ipc.new_stream(file, table.schema) as writer:
+            writer.write_table(table)
+        file.seek(0)
+        while chunk := file.read(2**20):
+            digest.update(chunk)
+        file.write(digest.digest())
+
+
+def read_columns(path: Path) -> Columns:
+    return as_columns(read_arrow(path))
+
+
+def as_columns(table: pa.Table) -> Columns:
+    columns = {}
     for field, column in zip(table.schema, table.columns, strict=True):
         values = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
         if kind := (field.metadata or {}).get(b"items"):
@@ -80,7 +121,7 @@ def read_columns(path: Path, names: list[str] | None = None) -> Columns:
 
 def is_whole(path: Path) -> bool:
     try:
-        read_table(path)
+        read_table(path) if path.suffix == ".parquet" else read_arrow(path)
     except DamagedIndex:
         return False
     return True
@@ -94,7 +135,7 @@ def query(sql: str, rows: Iterable[Mapping[str, Any]], scratch: Path) -> Columns
     parts = []
     for number, part in enumerate(rows):
         parts.append(scratch / f"{number}.parquet")
-        write_columns(parts[-1], part, compression="none", row_group_size=2**17)
+        pq.write_table(as_table(part), parts[-1], **_FORM | {"compression": "none", "row_group_size": 2**17})
     megabytes = min(max(_QUERY_MEGABYTES * len(parts), _FEWEST_MEGABYTES), _MOST_MEGABYTES)
     limits: dict[str, Any] = {
         "memory_limit": f"{megabytes}MB",

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from discovery.index.arrays import Doubles, Flags, Hashes, Ids, Ints, distinct
-from discovery.index.runs import Run, Runs
+from discovery.index.arrays import Doubles, Hashes, Ints, distinct, ones_at
+from discovery.index.runs import Layout, Run, Runs, cut_into_passages
 from discovery.index.segment import Segment
 from discovery.index.tables import Columns, query
 from discovery.index.terms import Terms
 from discovery.index.uses import SLOT_COLUMNS, Part, Passages, slots_at
 from discovery.index.vocabulary import Vocabulary
-from lexicons import progress
 
 # With fewer than this, as in one channel's export, counting threads or authors would leave nothing to count.
 _FEWEST_GROUPS = 20
@@ -44,39 +45,44 @@ class Tally:
 
     def _add_all(self, runs: Runs) -> Iterator[Columns]:
         """Only groups that are in several segments are left for the engine to count."""
-        size = len(self._terms)
-        for number, run in enumerate(progress.track(runs, "Counting terms", len(runs.segments))):
-            keys = runs.segments[number].keys()
-            groups = [kind.of(keys) for kind in self._kinds]
-            terms, posts = self._add(run, keys["ticket"], groups[0], number)
-            across = []
-            for place, (kind, own) in enumerate(zip(self._kinds, groups, strict=True)):
-                numbers = kind.numbered(own)
-                pairs = distinct((terms + place * size) << _GROUP_BITS | numbers[posts])
-                is_shared = pairs & (1 << _GROUP_BITS) - 1 < len(kind.shared)
-                self._spread += np.bincount(pairs[~is_shared] >> _GROUP_BITS, minlength=2 * size)
-                across.append(pairs[is_shared])
-            yield {"pair": np.concatenate(across)}
+        for sums, across in runs.each(lambda number: self._count(runs[number], number), "Counting terms"):
+            for name, values in sums.items():
+                vars(self)[name] += values
+            yield {"pair": across}
 
-    def _add(self, run: Run, tickets: Hashes, threads: Hashes, number: int) -> tuple[Ints, Ids]:
-        """Returns each use's term and post."""
-        size = len(self._terms)
-        terms, firsts = _first_in_each_passage(run, *self._terms.find(run, self._vocabulary), size)
-        lasts, passage = firsts + self._terms.lengths[terms] - 1, run.layout.passage[firsts]
-        posts = run.layout.post[np.flatnonzero(np.diff(run.layout.passage, prepend=-1))].astype(np.int32)
+    def _count(self, run: Run, number: int) -> tuple[dict[str, Any], Ints]:
+        """What one segment adds to each sum, and its pairs of a term and a group that other segments have too."""
+        size, keys, layout = len(self._terms), run.segment.keys(), cut_into_passages(run.words)
+        groups = [kind.of(keys) for kind in self._kinds]
+        terms, firsts = _first_in_each_passage(layout, *self._terms.find(run, self._vocabulary), size)
+        lasts, passage = firsts + self._terms.lengths[terms] - 1, layout.passage[firsts]
+        posts = layout.post[np.flatnonzero(np.diff(layout.passage, prepend=np.int32(-1)) != 0)]
         sizes, slots = np.bincount(passage, minlength=len(posts)), slots_at(run.words, firsts, lasts)
-        passages = Passages(posts, tickets[posts], threads[posts], sizes.astype(np.int32))
-        Part(self._folder, number, size).save(passages, terms, run.layout.place[firsts], slots)
+        passages = Passages(posts, keys["ticket"][posts], groups[0][posts], sizes.astype(np.int32))
+        Part(self._folder, number, size).save(passages, terms, layout.place[firsts], slots)
 
+        spread, across = np.zeros(2 * size), []
+        starts = np.append(0, np.cumsum(sizes))
+        held = sparse.csr_array((np.ones(len(terms), np.float32), terms, starts), (len(posts), size))
+        for place, (kind, own) in enumerate(zip(self._kinds, groups, strict=True)):
+            numbers, group = kind.numbered(own)
+            pairs = (ones_at(group[posts][:, None], len(numbers)).T.tocsr() @ held).tocoo()
+            rows, number_of_pair = pairs.col.astype(np.int64) + place * size, numbers[pairs.row]
+            is_shared = number_of_pair >= 0
+            spread += np.bincount(rows[~is_shared], minlength=2 * size)
+            across.append(rows[is_shared] << _GROUP_BITS | number_of_pair[is_shared])
         within = ~run.opens_sentence[firsts]
-        self.in_slots += np.bincount(slots.ravel(), minlength=SLOT_COLUMNS)
-        self.uses += np.bincount(terms, minlength=size)
-        self.company += np.bincount(terms, sizes[passage] - 1, size)
-        self.plurals += np.bincount(terms[run.inflected[lasts]], minlength=size)
-        self.within_sentence += np.bincount(terms[within], minlength=size)
-        self.capitals += np.bincount(terms[within & run.capital[firsts]], minlength=size)
-        self.counted_tokens += int(np.count_nonzero(run.counted & self._vocabulary.wordlike.take(run.words)))
-        return terms, posts[passage]
+        sums = {
+            "in_slots": np.bincount(slots.ravel(), minlength=SLOT_COLUMNS),
+            "uses": np.bincount(terms, minlength=size),
+            "company": np.bincount(terms, sizes[passage] - 1, size),
+            "plurals": np.bincount(terms[run.inflected(lasts)], minlength=size),
+            "within_sentence": np.bincount(terms[within], minlength=size),
+            "capitals": np.bincount(terms[within & run.capital(firsts)], minlength=size),
+            "counted_tokens": int(np.count_nonzero(run.counted & self._vocabulary.wordlike.take(run.words))),
+            "_spread": spread,
+        }
+        return sums, np.concatenate(across)
 
 
 class _Groups:
@@ -92,17 +98,16 @@ class _Groups:
     def of(self, keys: Columns) -> Hashes:
         return np.where((keys[self._key] > 0) & self.in_use, keys[self._key], keys["ticket"])
 
-    def numbered(self, groups: Hashes) -> Ints:
-        """A shared group's place in `shared`, and higher numbers for the others."""
+    def numbered(self, groups: Hashes) -> tuple[Ints, Ints]:
+        """Each distinct group's place in `shared`, or -1; and which of those groups each of `groups` is."""
         own, places = np.unique(groups, return_inverse=True)
         at = np.searchsorted(self.shared, own)
-        is_shared: Flags = np.searchsorted(self.shared, own, "right") > at
-        return np.asarray(np.where(is_shared, at, len(self.shared) + np.arange(len(own)))[places], np.int64)
+        return np.where(np.searchsorted(self.shared, own, "right") > at, at, -1), places
 
 
-def _first_in_each_passage(run: Run, terms: Ints, firsts: Ints, size: int) -> tuple[Ints, Ints]:
+def _first_in_each_passage(layout: Layout, terms: Ints, firsts: Ints, size: int) -> tuple[Ints, Ints]:
     """By passage, and then by term. Sorting one number for each use is many times faster than sorting its place."""
-    term_bits, token_bits = size.bit_length(), len(run.words).bit_length()
-    packed = np.sort((run.layout.passage[firsts].astype(np.int64) << term_bits | terms) << token_bits | firsts)
+    term_bits, token_bits = size.bit_length(), len(layout.passage).bit_length()
+    packed = np.sort((layout.passage[firsts].astype(np.int64) << term_bits | terms) << token_bits | firsts)
     packed = packed[np.diff(packed >> token_bits, prepend=-1) != 0]
     return packed >> token_bits & (1 << term_bits) - 1, packed & (1 << token_bits) - 1

@@ -11,7 +11,6 @@ from discovery.index.arrays import Flags, Hashes, Ints, scramble
 from discovery.index.runs import Run, Runs
 from discovery.index.tables import Columns, query
 from discovery.index.vocabulary import Vocabulary
-from lexicons import progress
 
 LONGEST_PHRASE = 4
 # Fewer uses than this cannot be told from a slip of the pen.
@@ -86,10 +85,14 @@ def find_terms(
 ) -> Terms:
     word_counts = np.zeros(len(vocabulary.words), np.int64)
 
+    def words_and_phrases(number: int) -> tuple[Ints, Hashes]:
+        run = runs[number]
+        return np.bincount(run.words[run.counted]), np.concatenate([keys for _, keys in _phrases(run, vocabulary)])
+
     def counted_phrases() -> Iterator[Columns]:
-        for run in progress.track(runs, "Finding phrases"):
-            word_counts[:] += np.bincount(run.words[run.counted], minlength=len(word_counts))
-            yield {"key": np.concatenate([keys for _, keys in _phrases(run, vocabulary)])}
+        for counts, keys in runs.each(words_and_phrases, "Finding phrases"):
+            word_counts[: len(counts)] += counts
+            yield {"key": keys}
 
     found = query(_COMMON_PHRASES, counted_phrases(), scratch)
     keys, counts = found["key"], found["uses"]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from discovery.index.segment import POSTS_A_SEGMENT, Segment, segment_bytes, segment_table
-from discovery.index.tables import table_bytes
+from discovery.index.tables import arrow_bytes
 from discovery.language import Language, lower_case
 from lexicons.nonwords import nonword_spans
 from lexicons.types import Post
@@ -33,12 +33,12 @@ def token_bytes(language: Language, texts: Sequence[str]) -> bytes:
     tokens = pa.ListArray.from_arrays(of_pieces.offsets, written.indices).take(distinct.indices).flatten()
     forms = written.dictionary.to_pylist()
     columns = {
-        "token": tokens,
+        "token": tokens.cast(pa.from_numpy_dtype(np.min_scalar_type(len(forms)))),
         "form": pa.array(list(map(lower_case, forms)), pa.string()),
         "capital": pa.array(list(map(str.istitle, forms)), pa.bool_()),
         "count": pa.array(np.bincount(tokens, minlength=len(forms))),
     }
-    return table_bytes(pa.table({name: pa.ListArray.from_arrays([0, len(one)], one) for name, one in columns.items()}))
+    return arrow_bytes(pa.table({name: pa.ListArray.from_arrays([0, len(one)], one) for name, one in columns.items()}))
 
 
 def write_segments(
@@ -47,7 +47,7 @@ def write_segments(
     """For an index that is not kept."""
     segments = []
     for at in range(0, len(posts), size):
-        some, paths = posts[at : at + size], [folder / f"{kind}-{at}.parquet" for kind in ("posts", "tokens")]
+        some, paths = posts[at : at + size], [folder / f"posts-{at}.parquet", folder / f"tokens-{at}.arrows"]
         paths[0].write_bytes(segment_bytes(segment_table(some)))
         paths[1].write_bytes(token_bytes(language, [post.text for post in some]))
         segments.append(Segment(*paths))

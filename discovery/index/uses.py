@@ -44,26 +44,25 @@ class Part:
     number: int
     terms: int
 
-    @cached_property
+    @property
     def passages(self) -> Passages:
         return Passages(**read_columns(self._path("passages")))
 
     @cached_property
     def term(self) -> Ids:
-        return self._of_uses("term")
+        return self._column("uses")
 
     def place(self) -> Ids:
         """The number, within its post, of each use's first token."""
-        return self._of_uses("place")
+        return self._column("places")
 
     def slots(self) -> Slots:
-        return self._of_uses("slots").view(np.int16).reshape(-1, len(SLOT_OFFSETS))
+        return self._column("slots")
 
     @cached_property
     def starts(self) -> Ids:
         """Where each passage's uses begin, and then where the last one's end."""
-        sizes = read_columns(self._path("passages"), ["size"])["size"]
-        return np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
+        return np.concatenate([[0], np.cumsum(self.passages.size)]).astype(np.int32)
 
     @property
     def matrix(self) -> sparse.csr_array:
@@ -72,16 +71,15 @@ class Part:
         return sparse.csr_array((ones, self.term, self.starts), (len(self.starts) - 1, self.terms))
 
     def save(self, passages: Passages, terms: Ints, places: Ids, slots: Slots) -> None:
-        write_columns(self._path("passages"), vars(passages), compression="none")
-        uses = {"term": terms.astype(np.int32), "place": places, "slots": slots.view(np.int64).ravel()}
-        # Every ranking reads the first and the last again and again.
-        write_columns(self._path("uses"), uses, compression={"term": "none", "place": "lz4", "slots": "none"})
+        write_columns(self._path("passages"), vars(passages))
+        for name, values in {"uses": terms.astype(np.int32), "places": places, "slots": slots}.items():
+            write_columns(self._path(name), {name: values})
 
-    def _of_uses(self, name: str) -> NDArray[Any]:
-        return read_columns(self._path("uses"), [name])[name]
+    def _column(self, name: str) -> NDArray[Any]:
+        return read_columns(self._path(name))[name]
 
     def _path(self, table: str) -> Path:
-        return self.folder / f"{table}-{self.number}.parquet"
+        return self.folder / f"{table}-{self.number}.arrows"
 
 
 def slots_at(words: Ids, firsts: Ints, lasts: Ints) -> Slots:

@@ -13,6 +13,7 @@ from scipy import sparse
 
 from discovery.index.arrays import Doubles, Floats, unit
 from discovery.index.tables import read_columns, write_columns
+from discovery.index.threads import in_threads
 
 DIMENSIONS = 160
 # The axes are found from the commonest terms, and the others are placed on them.
@@ -37,7 +38,7 @@ class Space:
         """`counts` has a row for each fitted term and a column for each context. `totals` are of all terms."""
         shares = (totals + 1) ** _SMOOTHING
         shares = (shares / shares.sum()).astype(np.float32)
-        slices = list(_surprises(counts, shares))
+        slices = list(in_threads(lambda rows: _surprises(rows, shares), _slices(counts)))
         axes = np.random.default_rng(0).standard_normal((len(shares), DIMENSIONS), np.float32)
         for _ in range(_POWER_STEPS + 1):
             axes = np.linalg.qr(sum(rows.T @ (rows @ axes) for rows in slices))[0]
@@ -49,7 +50,8 @@ class Space:
 
     def place(self, counts: sparse.csr_array) -> Floats:
         """A unit vector for each row of counts, or zeros for an empty row."""
-        placed = unit(np.concatenate([rows @ self.axes for rows in _surprises(counts, self.shares)]))
+        products = in_threads(lambda rows: _surprises(rows, self.shares) @ self.axes, _slices(counts))
+        placed = unit(np.concatenate(list(products)))
         return unit(placed - self.centre * placed.any(axis=1, keepdims=True))
 
     def save(self, path: Path) -> None:
@@ -64,11 +66,14 @@ class Space:
         return cls(columns["share"][:-1], columns["axes"][:-1], columns["axes"][-1])
 
 
-def _surprises(counts: sparse.csr_array, shares: Floats) -> Iterator[sparse.csr_array | Floats]:
+def _slices(counts: sparse.csr_array) -> Iterator[sparse.csr_array]:
     """Some rows at a time, which keeps the temporary arrays small."""
-    for start in range(0, max(1, counts.shape[0]), _ROWS_AT_ONCE):
-        rows = _surprise(counts[start : start + _ROWS_AT_ONCE], shares)
-        yield rows.toarray() if rows.nnz > _DENSE * rows.shape[0] * rows.shape[1] else rows
+    return (counts[start : start + _ROWS_AT_ONCE] for start in range(0, max(1, counts.shape[0]), _ROWS_AT_ONCE))
+
+
+def _surprises(counts: sparse.csr_array, shares: Floats) -> sparse.csr_array | Floats:
+    rows = _surprise(counts, shares)
+    return rows.toarray() if rows.nnz > _DENSE * rows.shape[0] * rows.shape[1] else rows
 
 
 def _surprise(counts: sparse.csr_array, shares: Floats) -> sparse.csr_array:

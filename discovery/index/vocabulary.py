@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from discovery.index.arrays import Flags, Ids
+from discovery.index.arrays import Flags, Ids, Ints
 from discovery.index.segment import Segment
 from discovery.index.tables import read_columns, write_columns
 from discovery.language import SENTENCE_END, Language, is_wordlike
@@ -33,14 +33,10 @@ class Vocabulary:
     @classmethod
     def of(cls, segments: Sequence[Segment], language: Language) -> "Vocabulary":
         written: Counter[str] = Counter()
-        waiting = []
-        for done, segment in enumerate(progress.track(segments, "Listing words"), 1):
-            forms, _, times = segment.forms()
-            waiting.append(pa.table({"form": forms, "times": times}))
-            if len(waiting) == _SEGMENTS_AT_ONCE or done == len(segments):
-                sums = pa.concat_tables(waiting).group_by("form", use_threads=False).aggregate([("times", "sum")])
-                written.update(dict(zip(sums["form"].to_pylist(), sums["times_sum"].to_pylist(), strict=True)))
-                waiting.clear()
+        for some in progress.track(_batched(segments), "Listing words"):
+            forms, places, times = _forms_of(some)
+            sums = np.bincount(np.concatenate(places), np.concatenate(times)).astype(np.int64)
+            written.update(dict(zip(forms, sums.tolist(), strict=True)))
         bases = {form: language.base_form(form, written) for form in progress.track(written, "Finding base forms")}
         counts: Counter[str] = Counter()
         for form, count in written.items():
@@ -60,6 +56,13 @@ class Vocabulary:
         """The word of each form, which is in lower case."""
         return np.fromiter(map(self.word_of_form.__getitem__, forms), np.int32, len(forms))
 
+    def read_segments(self, segments: Sequence[Segment]) -> list[Ids]:
+        """For each, the word of each of its forms."""
+        read: list[Ids] = []
+        for forms, places, _ in map(_forms_of, _batched(segments)):
+            read += map(self.read(forms).take, places)
+        return read
+
     def inflected(self, forms: pa.Array, words: Ids) -> Flags:
         return np.asarray(pc.not_equal(forms, self._spelt.take(words)), bool)
 
@@ -69,12 +72,23 @@ class Vocabulary:
 
     def save(self, folder: Path) -> None:
         flags = {"wordlike": self.wordlike, "content": self.content, "ends_sentence": self.ends_sentence}
-        write_columns(folder / "words.parquet", {"word": self.words, **flags})
+        write_columns(folder / "words.arrows", {"word": self.words, **flags})
         forms = {"form": list(self.word_of_form), "word": list(self.word_of_form.values())}
-        write_columns(folder / "forms.parquet", forms)
+        write_columns(folder / "forms.arrows", forms)
 
     @classmethod
     def load(cls, folder: Path) -> "Vocabulary":
-        words, forms = read_columns(folder / "words.parquet"), read_columns(folder / "forms.parquet")
+        words, forms = read_columns(folder / "words.arrows"), read_columns(folder / "forms.arrows")
         word_of_form = dict(zip(forms["form"].tolist(), forms["word"].tolist(), strict=True))
         return cls(words.pop("word").tolist(), word_of_form, **words)
+
+
+def _batched(segments: Sequence[Segment]) -> list[Sequence[Segment]]:
+    return [segments[at : at + _SEGMENTS_AT_ONCE] for at in range(0, len(segments), _SEGMENTS_AT_ONCE)]
+
+
+def _forms_of(segments: Sequence[Segment]) -> tuple[list[str], list[Ids], list[Ints]]:
+    """Their distinct forms, and for each segment the places of its own among those, and their counts."""
+    forms, _, times = zip(*(segment.forms() for segment in segments), strict=True)
+    coded = pa.chunked_array(forms).dictionary_encode().chunks
+    return coded[-1].dictionary.to_pylist(), [chunk.indices.to_numpy() for chunk in coded], list(times)

@@ -54,7 +54,7 @@ def delete_index() -> int:
 
 def mending(job: Callable[[], T]) -> T:
     """If `job` meets a damaged entry, all such are removed, and it runs once more."""
-    from discovery.index.tables import DamagedIndex, is_whole
+    from discovery.index.tables import ENDINGS, DamagedIndex, is_whole
 
     try:
         return job()
@@ -62,7 +62,7 @@ def mending(job: Callable[[], T]) -> T:
         progress.note("Some of the index is damaged, and is made again.")
         entries = [path for path in store.root().glob("*") if path.suffix != ".partial"]
         for entry in progress.track(entries, "Checking the index"):
-            tables = entry.glob("*.parquet") if entry.is_dir() else [entry] * (entry.suffix == ".parquet")
+            tables = entry.glob("*") if entry.is_dir() else [entry] * (entry.suffix in ENDINGS)
             if entry in (error.path, error.path.parent) or not all(map(is_whole, tables)):
                 store.remove(entry)
     return job()

@@ -80,7 +80,7 @@ def test_a_killed_run_is_gone_on_from(export, index_folder, monkeypatch):
     assert killed.returncode == -signal.SIGTERM and list(index_folder.glob("*.partial"))
     with monkeypatch.context() as patch:
         patch.delattr(Reading, "posts")
-        patch.delattr(context_index, "token_bytes")
+        patch.setattr(context_index, "token_bytes", lambda *_: pytest.fail("The posts were cut up again."))
         resumed = ranked(export).candidates
     assert not list(index_folder.glob("*.partial"))
     delete_index()
