@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import dask
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, get_worker
 from distributed.client import FutureCancelledError
 from distributed.comm import CommClosedError
@@ -26,6 +27,12 @@ _BATCHES_A_THREAD = 2
 # How long to wait for a result before checking that there are workers at all.
 _PATIENCE_SECONDS = 10
 _VERSION = version("codewords-toolkit")
+_LOCAL_SETTINGS = {
+    # Dask would have every freed array given back to the system, and a scan would spend its time on getting new ones.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # It is for the dashboard.
+    "distributed.worker.profile.enabled": False,
+}
 
 
 @contextmanager
@@ -52,17 +59,22 @@ class _Client(Client):  # type: ignore[misc]
             raise
 
 
-def _local_cluster(workers: int | None) -> Any:
-    return LocalCluster(
-        n_workers=workers,
-        host=_LOOPBACK,
-        dashboard_address=None,
-        # Dask always opens a small status server; left alone, it would take the dashboard's well-known port.
-        scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
-        # A model's memory is not Dask's to spill, and a worker paused for holding it would never go on.
-        memory_limit=0,
-        silence_logs=logging.CRITICAL,
-    )
+@contextmanager
+def _local_cluster(workers: int | None) -> Iterator[Any]:
+    with (
+        dask.config.set(_LOCAL_SETTINGS),
+        LocalCluster(
+            n_workers=workers,
+            host=_LOOPBACK,
+            dashboard_address=None,
+            # Dask always opens a small status server; left alone, it would take the dashboard's well-known port.
+            scheduler_kwargs={"dashboard_address": f"{_LOOPBACK}:0"},
+            # A model's memory is not Dask's to spill, and a worker paused for holding it would never go on.
+            memory_limit=0,
+            silence_logs=logging.CRITICAL,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 class Cluster:
