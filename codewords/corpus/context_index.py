@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock, Timeout
 
-from codewords.corpus.index import KeptSegment, over_texts
+from codewords.corpus.index import KeptSegment
 from codewords.corpus.languages import sample_of
 from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
+from codewords.corpus.texts import over_texts
 from codewords.models.spacy_model import spacy_folder
 from codewords.models.vectors import spacy_vector_table
 from codewords.workers import Workers
@@ -104,7 +105,7 @@ def _tokens_path(content: str, language: Language) -> Path:
 
 def _cut_into_tokens(segments: Sequence[Segment], language: Language, pool: Workers) -> None:
     missing = {one.tokens_path: one.path for one in segments if one.tokens_path and not store.holds(one.tokens_path)}
-    made = over_texts(pool, partial(token_bytes, language), list(missing.values()))
+    made = over_texts(pool, partial(token_bytes, language), [(path, None) for path in missing.values()])
     for path, content in zip(missing, progress.track(made, "Cutting posts into words", len(missing)), strict=True):
         store.put(path, content)
 

@@ -1,33 +1,34 @@
-"""Where terms are used in a corpus. What was once searched for in a segment is kept beside it."""
+"""Where terms are used in a corpus. Beside each segment is kept its concordance, and what was once found in it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from itertools import chain
-from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from xxhash import xxh3_64_intdigest
 
 from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
-from codewords.workers.forks import spread
-from codewords.workers.pool import InProcess, Result, Workers
+from codewords.corpus.texts import over_texts
+from codewords.workers.pool import InProcess, Workers
 from discovery.index.arrays import Hashes, Ids, distinct
 from discovery.index.segment import Exceptions, Segment, rows_with
 from discovery.index.threads import in_threads
 from lexicons import progress
 from lexicons.languages import ENGLISH, Language
 from lexicons.matching import shared_matcher
+from lexicons.matching.concordance import Concordance, Lookup
 from lexicons.terms import normalise
 from lexicons.types import Post, Use
 
 # Most candidates come up again in the next run on a corpus.
 _TERMS_KEPT = 1000
 _HERE = InProcess()
+_NO_ROWS = np.zeros(0, np.int32)
 _EPOCH, _DAY_MICROSECONDS = datetime(1970, 1, 1, tzinfo=UTC), 86_400 * 10**6
 
 
@@ -36,14 +37,17 @@ class KeptSegment(Segment):
     content: str = ""
     """Its shelf's."""
 
-    def rows_with(
-        self, terms: Sequence[str], exceptions: Exceptions, language: Language, new: dict[str, Ids] | None = None
-    ) -> dict[str, Ids]:
-        """`new` is what a worker has just found."""
-        found, new = _Found(self.content, terms, exceptions, language), new or {}
-        if missing := [term for term in found.missing if term not in new]:
-            new = new | super().rows_with(missing, exceptions, language)
-        return found.completed(new)
+    def rows_with(self, terms: Sequence[str], exceptions: Exceptions, language: Language) -> dict[str, Ids]:
+        return next(_searched([self], terms, exceptions, language, _HERE))
+
+    @property
+    def concordance_name(self) -> str:
+        return f"words-{store.key_of(self.content)}"
+
+    def suspects(self, lookup: Lookup) -> Ids:
+        if (data := store.load(self.concordance_name)) is None:
+            store.save(self.concordance_name, data := _concordance(self.texts()))
+        return lookup.suspects(Concordance.from_data(*data))
 
 
 @dataclass
@@ -77,13 +81,9 @@ class CorpusIndex:
     def rows_with(self, terms: Sequence[str], exceptions: Exceptions, description: str) -> Iterator[dict[str, Ids]]:
         """For each segment, the rows that use each term."""
         segments = [KeptSegment(one.path, None, shelf.content) for shelf, one in self.posts.pairs()]
-        missing = [_Found(segment.content, terms, exceptions, self._language).missing for segment in segments]
-        # One list for all segments, or each might need a matcher of its own.
-        wanted = list(dict.fromkeys(term for some in missing for term in some))
-        paths = [segment.path for segment, some in zip(segments, missing, strict=True) if some]
-        results = over_texts(self._pool, partial(rows_with, wanted, exceptions, self._language), paths)
-        for segment, some in progress.track(list(zip(segments, missing, strict=True)), description):
-            yield segment.rows_with(terms, exceptions, self._language, next(results) if some else None)
+        _keep_concordances(segments, self._pool)
+        found = _searched(segments, terms, exceptions, self._language, self._pool)
+        return progress.track(found, description, len(segments))
 
     def uses(self, terms: Sequence[str], exceptions: Exceptions, description: str) -> Iterator[tuple[Post, list[Use]]]:
         """Each post that has any, with its uses, in order."""
@@ -137,17 +137,30 @@ class _Found:
         return {term: np.frombuffer(own[key], np.int32) for term, key in self._keys.items()}
 
 
-def over_texts(pool: Workers, function: Callable[[list[str]], Result], paths: Sequence[Path]) -> Iterator[Result]:
-    """`function` of each segment's texts. Workers may not see the index, so they are sent the texts."""
-    if isinstance(pool, InProcess):
-        return spread(pool, partial(_of_file, function), paths, len(paths))
-    return pool.map(partial(_of_column, function), (Segment(path).table(names=["text"])["text"] for path in paths))
+def _searched(
+    segments: Sequence[KeptSegment], terms: Sequence[str], exceptions: Exceptions, language: Language, pool: Workers
+) -> Iterator[dict[str, Ids]]:
+    missing = [_Found(segment.content, terms, exceptions, language).missing for segment in segments]
+    # One list for all segments, or each might need a matcher of its own.
+    wanted = list(dict.fromkeys(term for some in missing for term in some))
+    lookup = Lookup(shared_matcher(wanted, exceptions, language).sieve) if wanted else None
+    suspects = [
+        one.suspects(lookup) if lookup and some else _NO_ROWS for one, some in zip(segments, missing, strict=True)
+    ]
+    read = [(one.path, rows) for one, rows in zip(segments, suspects, strict=True) if len(rows)]
+    results = over_texts(pool, partial(rows_with, wanted, exceptions, language), read)
+    for segment, some, rows in zip(segments, missing, suspects, strict=True):
+        among = next(results) if len(rows) else dict.fromkeys(wanted, _NO_ROWS)
+        new = {term: rows[among[term]] for term in some}
+        yield _Found(segment.content, terms, exceptions, language).completed(new)
 
 
-def _of_file(function: Callable[[list[str]], Result], path: Path) -> Result:
-    return function(Segment(path).texts())
+def _keep_concordances(segments: Sequence[KeptSegment], pool: Workers) -> None:
+    new = [one for one in segments if not store.holds(store.root() / one.concordance_name)]
+    made = over_texts(pool, _concordance, [(one.path, None) for one in new])
+    for segment, data in zip(new, progress.track(made, "Listing each post's words", len(new)), strict=True):
+        store.save(segment.concordance_name, data)
 
 
-def _of_column(function: Callable[[list[str]], Result], texts: pa.ChunkedArray) -> Result:
-    """A column pickles at no cost."""
-    return function(texts.to_pylist())
+def _concordance(texts: Sequence[str]) -> Any:
+    return Concordance.of(texts).to_data()

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from codewords.corpus.index import over_texts
 from codewords.corpus.stored import store
 from codewords.corpus.stored.catalogue import Contents
 from codewords.corpus.stored.posts import StoredPosts
+from codewords.corpus.texts import over_texts
 from codewords.reading import Counts
 from codewords.reading.sifting import Finder, Hits, T, sifted
 from codewords.workers.pool import InProcess, Workers
@@ -58,8 +58,8 @@ class Indexed:
 
     def sifted(self, finder: Finder[T], pool: Workers = _HERE) -> Iterator[tuple[int, Hits[T]]]:
         """As `reading.sifting.sifted`. Only the texts are unpacked of a post that is not wanted."""
-        starts, paths = self._posts.starts, [segment.path for segment in self._posts.segments]
-        results = over_texts(pool, finder.find_all, paths)
+        starts, texts = self._posts.starts, [(segment.path, None) for segment in self._posts.segments]
+        results = over_texts(pool, finder.find_all, texts)
         for number, start in enumerate(starts[:-1]):
             try:
                 found = next(results)

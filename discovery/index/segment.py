@@ -107,7 +107,7 @@ class Segment:
         return texts
 
     def posts(self, rows: Ints | Ids | None = None) -> list[Post]:
-        return posts_in(self.table(rows))
+        return posts_in(self.table(rows, [*_STRINGS, "time", "row", "fields"]))
 
     def rows_with(self, terms: Sequence[str], exceptions: Exceptions, language: Language) -> dict[str, Ids]:
         return rows_with(terms, exceptions, language, self.texts())

@@ -45,7 +45,7 @@ class Matcher:
         self._exceptions: dict[str, list[Term]] = {}
         for term, phrases in (exceptions or {}).items():
             self._exceptions.setdefault(normalise(term), []).extend(map(spelt, phrases))
-        self._sieve = Sieve([term.keys for term in self._terms], self._is_use)
+        self.sieve = Sieve([term.keys for term in self._terms], self._is_use)
 
     def find(self, text: str) -> list[Use]:
         """Every use of every term, in text order."""
@@ -89,12 +89,12 @@ class Matcher:
     def _suspected(self, texts: Sequence[str]) -> Iterator[tuple[int, list[Term]]]:
         step = max(1, _SLICE_CHARACTERS * len(texts) // (sum(map(len, texts)) + 1))
         for first in range(0, len(texts), step):
-            for index, pairs in groupby(self._sieve.suspects(texts[first : first + step]), itemgetter(0)):
+            for index, pairs in groupby(self.sieve.suspects(texts[first : first + step]), itemgetter(0)):
                 yield first + index, [self._terms[term] for _, term in pairs]
 
     def suspects(self, texts: Sequence[str]) -> list[int]:
         """The indexes of all the texts that have a use, and of a few others. It is the cheap half of `find_all`."""
-        return [index for index, _ in self._sieve.suspects(texts)]
+        return [index for index, _ in self.sieve.suspects(texts)]
 
     def _is_use(self, term: int, word: str) -> bool:
         return bool(self._terms[term].spans(fold(word)))

@@ -213,7 +213,7 @@ def test_a_batch_gives_what_each_text_gives_alone(batch):
 
 
 PLAIN_MATCHER, UNSIEVED = Matcher(TERMS, evasive=False), Matcher(TERMS, evasive=False)
-UNSIEVED._sieve.suspects = lambda texts: [(text, term) for text in range(len(texts)) for term in range(len(TERMS))]
+UNSIEVED.sieve.suspects = lambda texts: [(text, term) for text in range(len(texts)) for term in range(len(TERMS))]
 
 
 @settings(max_examples=300)
@@ -242,7 +242,7 @@ def test_a_common_word_with_the_codes_of_a_term_is_no_suspect():
 
 LIKE_COMMON_WORDS = ["god", "тo", "mörning", "lol", "go od"]
 JUDGING, TRUSTING = Matcher(LIKE_COMMON_WORDS), Matcher(LIKE_COMMON_WORDS)
-TRUSTING._sieve._is_use = lambda *_: True
+TRUSTING.sieve._is_use = lambda *_: True
 NEAR_COMMON_WORDS = [
     "good",
     "god",
