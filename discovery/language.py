@@ -178,4 +178,6 @@ def is_wordlike(token: str) -> bool:
 @cache
 def _slur_pattern() -> re.Pattern[str]:
     """A slur that is listed with a star is one inside a longer word too."""
-    return re.compile("|".join(slur[:-1] if slur[-1] == "*" else rf"\b{slur}\b" for slur in sorted(open_slurs())))
+    slurs = sorted(open_slurs())
+    # The look behind comes last, so that the search can skip ahead to a first letter.
+    return re.compile("|".join(slur[:-1] if slur[-1] == "*" else rf"{slur}\b(?<!\w{slur})" for slur in slurs))

@@ -29,4 +29,5 @@ def post_rates() -> Mapping[str, float]:
 def _word_rates() -> Mapping[str, float]:
     from wordfreq import get_frequency_dict
 
-    return get_frequency_dict("en")
+    # Asked just as wordfreq asks itself, or it would build the table twice.
+    return get_frequency_dict("en", "best")

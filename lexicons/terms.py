@@ -10,6 +10,8 @@ from collections.abc import Container
 from functools import lru_cache
 from itertools import groupby, islice
 
+from lexicons.ordinary import word_rate
+
 _IRREGULAR_ENDINGS = {
     "man": "men",
     "child": "children",
@@ -101,16 +103,21 @@ def _ordinary_base(term: str) -> str | None:
     stems = singulars(word)
     if not stems or word.endswith(("sis", "ous")):
         return term
-    from wordfreq import zipf_frequency
-
-    own = zipf_frequency(word, "en")
-    stem = max(stems, key=lambda stem: zipf_frequency(stem, "en"))
-    stem_frequency = zipf_frequency(stem, "en")
+    own, stem = _zipf(word), max(stems, key=_zipf)
+    stem_frequency = _zipf(stem)
     if not stem_frequency and not own:
         return None
     if own - stem_frequency > _OWN_WORD_ZIPF_GAP or word in _NOT_PLURALS:
         return term
     return f"{head} {stem}".lstrip()
+
+
+def _zipf(word: str) -> float:
+    from wordfreq import zipf_frequency
+
+    # Most of a large corpus's words are unknown, which wordfreq takes long to say.
+    is_unknown = word.isascii() and word.isalpha() and not word_rate(word)
+    return 0.0 if is_unknown else zipf_frequency(word, "en")
 
 
 # Common words that look like the plural of another common word.

@@ -4,6 +4,8 @@ import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
+from threadpoolctl import threadpool_limits
+
 from discovery.index.company import Company
 from discovery.index.facts import describe_terms
 from discovery.index.meaning import WordVectors, pretrained
@@ -21,6 +23,8 @@ VERSION = "4"
 _FEWEST_WORDS = 10
 
 
+# The work is in threads already. Those of BLAS would spin beside them, and make the rounding depend on the cores.
+@threadpool_limits.wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def build_index(
     folder: Path,
     segments: Sequence[Segment],

@@ -6,6 +6,7 @@ order of the posts, and any set of uses, such as a seed's coded ones, can be giv
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -41,8 +42,8 @@ class Space:
         slices = list(in_threads(lambda rows: _surprises(rows, shares), _slices(counts)))
         axes = np.random.default_rng(0).standard_normal((len(shares), DIMENSIONS), np.float32)
         for _ in range(_POWER_STEPS + 1):
-            axes = np.linalg.qr(sum(rows.T @ (rows @ axes) for rows in slices))[0]
-        placed = np.concatenate([rows @ axes for rows in slices])
+            axes = np.linalg.qr(sum(in_threads(partial(_there_and_back, axes), slices)))[0]
+        placed = np.concatenate(list(in_threads(lambda rows: rows @ axes, slices)))
         squares, turn = np.linalg.eigh(placed.T @ placed)
         # Halfway to whitening, or the first few axes would outweigh all others.
         turn = turn / np.maximum(squares, 1e-3 * squares.max() + 1e-9) ** 0.25
@@ -64,6 +65,10 @@ class Space:
     def load(cls, path: Path) -> "Space":
         columns = read_columns(path)
         return cls(columns["share"][:-1], columns["axes"][:-1], columns["axes"][-1])
+
+
+def _there_and_back(axes: Floats, rows: sparse.csr_array | Floats) -> Floats:
+    return np.asarray(rows.T @ (rows @ axes))
 
 
 def _slices(counts: sparse.csr_array) -> Iterator[sparse.csr_array]:

@@ -39,7 +39,7 @@ def _likeliest_cuts(letters: str, forms: Collection[str]) -> tuple[int, ...]:
     """The reading as ordinary words and `forms` whose frequencies have the largest product (Viterbi)."""
     from wordfreq import get_frequency_dict
 
-    frequencies = get_frequency_dict("en")
+    frequencies = get_frequency_dict("en", "best")
     if letters in frequencies:
         return ()
     best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, ())}
