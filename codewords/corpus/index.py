@@ -42,7 +42,7 @@ class KeptSegment(Segment):
 
     @property
     def concordance_name(self) -> str:
-        return f"words-{store.key_of(self.content)}"
+        return f"concordance-{store.key_of(self.content)}"
 
     def suspects(self, lookup: Lookup) -> Ids:
         if (data := store.load(self.concordance_name)) is None:

@@ -14,11 +14,15 @@ from discovery.index.segment import Segment
 Texts = tuple[Path, Ids | None]
 """A segment's file, and some of its rows or all."""
 
+# So many chosen texts are worth as much to a helper as a whole segment, since each is likely to hold a use.
+_TEXTS_A_BATCH = 5000
+
 
 def over_texts(pool: Workers, function: Callable[[list[str]], Result], some: Sequence[Texts]) -> Iterator[Result]:
     """Workers may not see the index, so they are sent the texts."""
     if isinstance(pool, InProcess):
-        return spread(pool, partial(_of_file, function), some, len(some))
+        worth = sum(1 if rows is None else len(rows) / _TEXTS_A_BATCH for _, rows in some)
+        return spread(pool, partial(_of_file, function), some, int(worth))
     return pool.map(partial(_of_column, function), map(_column, some))
 
 

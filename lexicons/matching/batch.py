@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lexicons.matching.codes import END, LETTER_FOR, OTHER_SYMBOLS, SPACE, Codes, encode, key_codes, symbol_code
+from lexicons.matching.codes import EDGE, END, LETTER_FOR, OTHER_SYMBOLS, SPACE, Codes, encode, key_codes, symbol_code
 from lexicons.matching.markup import MARKUP_SIGNS, shown
 
 Places = NDArray[np.intp]
@@ -23,6 +24,8 @@ IS_SIGN, _IS_MARKUP, _NEEDS_LEFT, _NEEDS_RIGHT = _table(_SIGNS), _table(MARKUP_S
 _IS_NO_MARK_ALONE = _table("_~|!")
 _AS_LETTER = np.arange(256, dtype=np.uint8)
 _AS_LETTER[[symbol_code(sign) for sign in _SIGNS]] = list(key_codes("".join(LETTER_FOR[sign] for sign in _SIGNS)))
+AS_CODE = np.arange(256, dtype=np.uint8)
+AS_CODE[list(ascii_letters.encode())] = list(key_codes(ascii_letters.lower()))
 _IS_SOLID = _table("'&@$¥€£#") | np.isin(np.arange(256), [*OTHER_SYMBOLS, *range(SPACE + 1, 256)])
 _UNDERSCORE, _BACKTICK, _APOSTROPHE, _SPACE = key_codes("_"), key_codes("`"), key_codes("'"), key_codes(" ")
 _HASHTAG = re.compile(b"[%s%c-\xff]+" % (re.escape(_UNDERSCORE), SPACE + 1))
@@ -51,6 +54,17 @@ class Batch:
     def words(self) -> Lines:
         """With spaces for all symbols."""
         return Lines(_words_only(self.codes), self._ends, self._numbers)
+
+    def spelt_words(self) -> Lines:
+        """As `words`, but a letter from A to z is itself, unless it is beside a sign. `AS_CODE` undoes that."""
+        words, texts = self.words(), [self.texts[at] for at in self.order]
+        sizes = np.diff(self._ends, prepend=EDGE - 1) - 1
+        for line in self.uneven:
+            texts[line] = " " * sizes[line]
+        written = np.pad(np.frombuffer(" ".join([*texts, ""]).encode("ascii", "replace"), np.uint8), EDGE)
+        is_kept, signs = AS_CODE.take(written) != written, self._at[IS_SIGN.take(self._symbols)]
+        is_kept[signs - 1] = is_kept[signs + 1] = False
+        return words._replace(codes=np.where(is_kept, written, words.codes))
 
     def with_signs_as_letters(self) -> Lines:
         """The `words` of the texts that have such as `b!ng`, `y@hoo` or `$kype`."""

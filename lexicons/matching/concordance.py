@@ -1,19 +1,22 @@
 """Which texts hold each word, hashtag and symbol, as the `sieve` reads them.
 
 It is made once, whatever the terms. A text that uses a term holds every word of one of the term's keys. So only the
-texts with the rarest of those words need to be read, and the sieve would have passed no other.
+texts with all of those words need to be read, and the sieve would have passed no other.
 """
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
-from lexicons.matching.batch import Batch, Lines
+from lexicons.matching.batch import AS_CODE, Batch, Lines
 from lexicons.matching.codes import END, SPACE, Codes
 from lexicons.matching.sieve import Automaton, Sieve
 
@@ -43,7 +46,7 @@ class Concordance:
         batches, size = Batch(texts).and_as_shown(every_link=True), len(texts)
         return cls(
             size,
-            _listed([lines for one in batches for lines in (one.words(), one.with_signs_as_letters())], size),
+            _listed([lines for one in batches for lines in (one.spelt_words(), one.with_signs_as_letters())], size),
             _listed([one.hashtags() for one in batches], size),
             _listed([_spaced(one.symbols()) for one in batches], size),
         )
@@ -68,37 +71,57 @@ class Lookup:
 
     def __init__(self, sieve: Sieve) -> None:
         self._needs_all = bool(sieve.without_keys)
-        self._words = _Pieces([_words_of(key) for key, _ in sieve.word_keys])
-        self._hashtags = _Pieces([[key] for key, _ in sieve.hashtag_keys])
-        self._symbols = _Pieces([[bytes([code]) for code in key] for key, _ in sieve.symbol_keys], stretchable=False)
+        self._words = _Pieces([(_words_of(key), term) for key, term in sieve.word_keys], cache(sieve.may_be))
+        self._hashtags = _Pieces([([key], term) for key, term in sieve.hashtag_keys])
+        symbols = [([bytes([code]) for code in key], term) for key, term in sieve.symbol_keys]
+        self._symbols = _Pieces(symbols, stretchable=False)
 
     def suspects(self, concordance: Concordance) -> Rows:
         """In order, the indexes of at least those texts that use one of the terms."""
-        is_suspect = np.full(concordance.size, self._needs_all)
-        is_suspect[self._words.texts(concordance.words)] = True
-        is_suspect[self._hashtags.texts(concordance.hashtags)] = True
-        is_suspect[self._symbols.texts(concordance.symbols)] = True
-        return np.flatnonzero(is_suspect).astype(np.int32)
+        size, words = concordance.size, concordance.words
+        found = self._words.texts(words, AS_CODE.take(words.entries), size)
+        found |= self._hashtags.texts(concordance.hashtags, concordance.hashtags.entries, size)
+        found |= self._symbols.texts(concordance.symbols, concordance.symbols.entries, size)
+        is_suspect = np.unpackbits(np.frombuffer(found.to_bytes(-(-size // 8)), np.uint8), count=size)
+        return np.flatnonzero(is_suspect | self._needs_all).astype(np.int32)
 
 
 class _Pieces:
-    def __init__(self, keys: Sequence[Sequence[bytes]], *, stretchable: bool = True) -> None:
-        """Each key is given as the pieces that a text must hold."""
+    def __init__(
+        self,
+        keys: Sequence[tuple[Sequence[bytes], int]],
+        may_be: Callable[[int, str], bool] = lambda *_: True,
+        *,
+        stretchable: bool = True,
+    ) -> None:
+        """Each key is given as the pieces that a text must hold, with its term. `may_be` is the sieve's."""
         numbers: dict[bytes, int] = {}
-        self._keys = [[numbers.setdefault(piece, len(numbers)) for piece in key] for key in keys]
-        self._count, self._automaton = len(numbers), Automaton(numbers.items(), stretchable=stretchable)
+        self._keys = [([numbers.setdefault(piece, len(numbers)) for piece in key], term) for key, term in keys]
+        self._may_be, self._automaton = may_be, Automaton(numbers.items(), stretchable=stretchable)
 
-    def texts(self, listing: _Listing) -> NDArray[np.unsignedinteger]:
-        """Those that hold the rarest piece of some key."""
-        ends = np.flatnonzero(listing.entries == SPACE)[1:]
-        found = self._automaton.search(Lines(listing.entries, ends, range(len(ends))))
-        entries, pieces = np.array(list(found), np.intp).reshape(-1, 2).T
-        counts = np.bincount(pieces, np.diff(listing.starts)[entries], self._count).tolist()
-        rarest = [min(key, key=counts.__getitem__) for key in self._keys]
-        wanted = entries[np.isin(pieces, rarest)].tolist()
-        return np.concatenate(
-            [listing.texts[:0], *(listing.texts[slice(*listing.starts[at : at + 2])] for at in wanted)]
-        )
+    def texts(self, listing: _Listing, codes: Codes, size: int) -> int:
+        """A bit for each text: whether it holds every piece of some key. `codes` are those of the entries."""
+        spaces, entries = np.flatnonzero(codes == SPACE), defaultdict[int, list[int]](list)
+        for entry, piece in self._automaton.search(Lines(codes, spaces[1:], range(len(spaces) - 1))):
+            entries[piece].append(entry)
+
+        def holding(some: Iterable[int]) -> int:
+            holds = np.zeros(size, bool)
+            for entry in some:
+                holds[listing.texts[listing.starts[entry] : listing.starts[entry + 1]]] = True
+            return int.from_bytes(np.packbits(holds).tobytes())
+
+        def word(entry: int) -> str:
+            return listing.entries[spaces[entry] + 1 : spaces[entry + 1]].tobytes().decode("latin-1")
+
+        found, with_piece = 0, cache(lambda piece: holding(entries[piece]))
+        for key, term in self._keys:
+            if all(map(entries.__contains__, key)):
+                if len(key) == 1:
+                    found |= holding(entry for entry in entries[key[0]] if self._may_be(term, word(entry)))
+                else:
+                    found |= reduce(and_, map(with_piece, key))
+        return found
 
 
 def _words_of(key: bytes) -> list[bytes]:

@@ -81,10 +81,11 @@ class Sieve:
                 yield words.numbers[line], term
 
     def _terms_for(self, key: int, word: str) -> list[int]:
+        return [term for term in self._words.terms[key] if self.may_be(term, word)]
+
+    def may_be(self, term: int, word: str) -> bool:
         """What stands around a word can rule a use out, but only a sign can make one."""
-        is_plain = word.isascii() and word.isalpha()
-        terms = self._words.terms[key]
-        return [term for term in terms if not (is_plain and self._keys[term].is_one_word) or self._is_use(term, word)]
+        return not (word.isascii() and word.isalpha() and self._keys[term].is_one_word) or self._is_use(term, word)
 
 
 class Automaton:
