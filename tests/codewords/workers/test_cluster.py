@@ -6,12 +6,16 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
 
 import pytest
 
+from codewords import ContextOptions, delete_index, discover
+from codewords.corpus import context_index
+from codewords.corpus.stored import ingesting
 from codewords.detecting import scanning
 from codewords.detecting.detector import detect
 from codewords.models.folder import SHIPPED
@@ -19,6 +23,7 @@ from codewords.reading import parts
 from codewords.workers import open_workers
 from lexicons.errors import CodewordsError
 from lexicons.matching import Matcher
+from tests.invented_corpus import SEED, invented_posts, write_posts
 
 distributed = pytest.importorskip("distributed")
 psutil = pytest.importorskip("psutil")
@@ -53,16 +58,9 @@ def dask(tmp_path):
         process.wait()
 
 
-def test_a_killed_worker_loses_and_doubles_no_row(dask, tmp_path, example_posts, monkeypatch):
-    monkeypatch.setattr(scanning, "_USES_A_BATCH", 4)
-    # The workers read the file too, in parts.
-    monkeypatch.setattr(parts, "_PART_BYTES", 4000)
-    monkeypatch.delattr(parts, "_here")
-    monkeypatch.chdir(tmp_path)
-    # A relative path means nothing in the workers' folder, so the model has to travel.
-    model = Path(shutil.copytree(SHIPPED, "own-model"))
-    expected = list(detect(example_posts, WORDS, model=model))
-
+@pytest.fixture
+def cluster(dask, tmp_path):
+    """A scheduler with two workers: its address, its process, and theirs by their addresses."""
     contact = tmp_path / "scheduler.json"
     scheduler = dask("scheduler", "--port", 0, "--scheduler-file", contact)
     workers = {
@@ -73,14 +71,29 @@ def test_a_killed_worker_loses_and_doubles_no_row(dask, tmp_path, example_posts,
     address = json.loads(contact.read_text())["address"]
     with distributed.Client(address, set_as_default=False) as watcher:
         watcher.wait_for_workers(2, timeout=120)
-        names = {address: about["name"] for address, about in watcher.scheduler_info()["workers"].items()}
+        present = watcher.scheduler_info()["workers"]
+    return address, scheduler, {worker: workers[about["name"]] for worker, about in present.items()}
+
+
+def test_a_killed_worker_loses_and_doubles_no_row(cluster, tmp_path, example_posts, monkeypatch):
+    monkeypatch.setattr(scanning, "_USES_A_BATCH", 4)
+    # The workers read the file too, in parts.
+    monkeypatch.setattr(parts, "_PART_BYTES", 4000)
+    monkeypatch.delattr(parts, "_here")
+    monkeypatch.chdir(tmp_path)
+    # A relative path means nothing in the workers' folder, so the model has to travel.
+    model = Path(shutil.copytree(SHIPPED, "own-model"))
+    expected = list(detect(example_posts, WORDS, model=model))
+
+    address, scheduler, workers = cluster
+    with distributed.Client(address, set_as_default=False) as watcher:
         detections, killed = [], None
         for detection in detect(example_posts, WORDS, model=model, scheduler=address):
             detections.append(detection)
             if killed is None and len(detections) > 20:
                 holding = (worker for worker, tasks in watcher.processing().items() if tasks)
                 if killed := next(holding, None):
-                    workers[names[killed]].kill()
+                    workers[killed].kill()
         assert killed
         assert detections == expected
         [survivor] = watcher.scheduler_info()["workers"].values()
@@ -92,6 +105,37 @@ def test_a_killed_worker_loses_and_doubles_no_row(dask, tmp_path, example_posts,
         scheduler.kill()
         with pytest.raises(CodewordsError, match="scheduler was lost"):
             list(results)
+
+
+def test_workers_killed_while_indexing_leave_the_same_ranking(cluster, dask, tmp_path, monkeypatch):
+    """One dies as it parses the export, and another as it cuts posts into words."""
+
+    def ranked(**where):
+        return discover(export, SEED, top=15, context=ContextOptions(corpus_only=True), **where).candidates
+
+    def fatal(function):
+        def once(*given):
+            with suppress(FileExistsError):
+                (tmp_path / f"died-in-{function.__name__}").touch(exist_ok=False)
+                psutil.Process().kill()
+            return function(*given)
+
+        return once
+
+    monkeypatch.setenv("CODEWORDS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(parts, "_PART_BYTES", 40_000)
+    monkeypatch.setattr(ingesting, "_SMALLEST_PART_BYTES", 1000)
+    monkeypatch.setattr(context_index, "english_vectors", None)
+    export = write_posts(tmp_path / "posts.jsonl", invented_posts()[::3])
+    expected = ranked()
+    delete_index()
+
+    address, _, workers = cluster
+    processes = [*workers.values(), dask("worker", address, "--nthreads", 1, "--no-nanny")]
+    monkeypatch.setattr(ingesting, "read_part", fatal(ingesting.read_part))
+    monkeypatch.setattr(context_index, "token_bytes", fatal(context_index.token_bytes))
+    assert ranked(scheduler=address) == expected
+    assert sum(process.poll() is not None for process in processes) == 2
 
 
 def listening():
