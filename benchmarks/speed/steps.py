@@ -22,7 +22,7 @@ REST = "Start-up, ranking and the report"
 STEPS = {
     "Parsing the export into Parquet": ["codewords.corpus.stored.ingesting.ingest"],
     "Cutting posts into words": ["codewords.corpus.context_index._cut_into_tokens"],
-    "Listing each post's words": ["codewords.corpus.index._keep_concordances"],
+    "Listing each post's words": ["codewords.corpus.index.keep_concordances"],
     "Counting the vocabulary": ["discovery.index.build.Vocabulary.of"],
     "Finding copies": ["discovery.index.build.Runs"],
     "Finding phrases": ["discovery.index.build.find_terms"],

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from codewords.corpus.concordances import keep_concordances, remade_suspects, suspects_in
 from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
 from codewords.corpus.texts import over_texts
@@ -21,7 +21,7 @@ from discovery.index.threads import in_threads
 from lexicons import progress
 from lexicons.languages import ENGLISH, Language
 from lexicons.matching import shared_matcher
-from lexicons.matching.concordance import Concordance, Lookup
+from lexicons.matching.concordance import Lookup
 from lexicons.terms import normalise
 from lexicons.types import Post, Use
 
@@ -40,14 +40,9 @@ class KeptSegment(Segment):
     def rows_with(self, terms: Sequence[str], exceptions: Exceptions, language: Language) -> dict[str, Ids]:
         return next(_searched([self], terms, exceptions, language, _HERE))
 
-    @property
-    def concordance_name(self) -> str:
-        return f"concordance-{store.key_of(self.content)}"
-
     def suspects(self, lookup: Lookup) -> Ids:
-        if (data := store.load(self.concordance_name)) is None:
-            store.save(self.concordance_name, data := _concordance(self.texts()))
-        return lookup.suspects(Concordance.from_data(*data))
+        rows = suspects_in(self.content, lookup)
+        return remade_suspects(self.content, self.texts(), lookup) if rows is None else rows
 
 
 @dataclass
@@ -81,7 +76,7 @@ class CorpusIndex:
     def rows_with(self, terms: Sequence[str], exceptions: Exceptions, description: str) -> Iterator[dict[str, Ids]]:
         """For each segment, the rows that use each term."""
         segments = [KeptSegment(one.path, None, shelf.content) for shelf, one in self.posts.pairs()]
-        _keep_concordances(segments, self._pool)
+        keep_concordances([(one.content, one.path) for one in segments], self._pool)
         found = _searched(segments, terms, exceptions, self._language, self._pool)
         return progress.track(found, description, len(segments))
 
@@ -153,14 +148,3 @@ def _searched(
         among = next(results) if len(rows) else dict.fromkeys(wanted, _NO_ROWS)
         new = {term: rows[among[term]] for term in some}
         yield _Found(segment.content, terms, exceptions, language).completed(new)
-
-
-def _keep_concordances(segments: Sequence[KeptSegment], pool: Workers) -> None:
-    new = [one for one in segments if not store.holds(store.root() / one.concordance_name)]
-    made = over_texts(pool, _concordance, [(one.path, None) for one in new])
-    for segment, data in zip(new, progress.track(made, "Listing each post's words", len(new)), strict=True):
-        store.save(segment.concordance_name, data)
-
-
-def _concordance(texts: Sequence[str]) -> Any:
-    return Concordance.of(texts).to_data()

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from codewords.corpus.concordances import suspects_in
 from codewords.corpus.stored import store
 from codewords.corpus.stored.catalogue import Contents
 from codewords.corpus.stored.posts import StoredPosts
@@ -16,6 +17,8 @@ from codewords.reading.sifting import Finder, Hits, T, sifted
 from codewords.workers.pool import InProcess, Workers
 from discovery.index.tables import DamagedIndex
 from lexicons import progress
+from lexicons.matching.concordance import Lookup
+from lexicons.matching.sieve import Sieve
 from lexicons.types import Post
 
 _HERE = InProcess()
@@ -52,24 +55,28 @@ class Indexed:
                 yield from (post for post in self._from(number, error) if getattr(post, field) in values)
                 return
 
-    def wanted_by(self, finder: Finder[T]) -> Iterator[Post]:
-        found = progress.track(self.sifted(finder), "Searching the index", len(self._posts.shelves))
+    def wanted_by(self, finder: Finder[T], sieve: Sieve) -> Iterator[Post]:
+        found = progress.track(self.sifted(finder, sieve), "Searching the index", len(self._posts.shelves))
         return (post for _, hits in found for _, post, _ in hits)
 
-    def sifted(self, finder: Finder[T], pool: Workers = _HERE) -> Iterator[tuple[int, Hits[T]]]:
-        """As `reading.sifting.sifted`. Only the texts are unpacked of a post that is not wanted."""
-        starts, texts = self._posts.starts, [(segment.path, None) for segment in self._posts.segments]
-        results = over_texts(pool, finder.find_all, texts)
-        for number, start in enumerate(starts[:-1]):
+    def sifted(self, finder: Finder[T], sieve: Sieve, pool: Workers = _HERE) -> Iterator[tuple[int, Hits[T]]]:
+        """As `reading.sifting.sifted`, for a `finder` that wants no text which the `sieve` would not pass.
+
+        Where a segment has a concordance, only its suspects are read. Elsewhere, only the texts are unpacked.
+        """
+        starts, lookup = self._posts.starts, Lookup(sieve)
+        texts = [(segment.path, suspects_in(shelf.content, lookup)) for shelf, segment in self._posts.pairs()]
+        results = over_texts(pool, finder.find_all, [one for one in texts if one[1] is None or len(one[1])])
+        for number, (start, (_, read)) in enumerate(zip(starts, texts, strict=False)):
             try:
-                found = next(results)
-                posts = self._posts.of_segment(number, np.array(list(found))) if found else []
+                found = next(results) if read is None or len(read) else {}
+                rows = np.array(list(found), np.int32) if read is None else read[list(found)]
+                posts = self._posts.of_segment(number, rows) if found else []
             except DamagedIndex as error:
                 for done, hits in sifted(self._from(number, error), finder):
                     yield start + done, [(start + at, post, what) for at, post, what in hits]
                 return
-            pairs = zip(found.items(), posts, strict=True)
-            yield starts[number + 1], [(start + row + 1, post, what) for (row, what), post in pairs]
+            yield starts[number + 1], list(zip((start + 1 + rows).tolist(), posts, found.values(), strict=True))
 
     def _from(self, number: int, error: DamagedIndex) -> Iterator[Post]:
         if self._afresh is None:

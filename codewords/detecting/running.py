@@ -54,7 +54,7 @@ class Run:
         posts, finder = sample.first_of(self._posts) if sample else self._posts, self.scan.finder
         if self._indexed:
             deque(islice(posts, POSTS_KEPT), maxlen=0)
-            return self._judged(self._indexed.sifted(finder, self._pool), judge, advance)
+            return self._judged(self._indexed.sifted(finder, finder.matcher.sieve, self._pool), judge, advance)
         is_alone = isinstance(self._pool, InProcess)
         if not can_share(self.source) or (is_alone and not (helper_count() and is_worth_splitting(self.source))):
             return self._judged(sifted(posts, finder, self._skim, skim_after=POSTS_KEPT), judge, advance)

@@ -16,7 +16,7 @@ from codewords.watchlists.terms import TermList
 from detection.detector import THRESHOLD, Judgement
 from lexicons.errors import CodewordsError
 from lexicons.languages import ENGLISH, Language
-from lexicons.matching import shared_matcher
+from lexicons.matching import Matcher, shared_matcher
 from lexicons.types import Post, Use
 
 # Each row repeats its post, so a post of one emoji 10,000 times over would fill a report and hold up the model.
@@ -50,11 +50,15 @@ class TermFinder:
     exceptions: Mapping[str, Sequence[str]]
     language: Language
 
+    @property
+    def matcher(self) -> Matcher:
+        return shared_matcher(self.terms, self.exceptions, self.language)
+
     def suspects(self, texts: Sequence[str]) -> list[int]:
-        return shared_matcher(self.terms, self.exceptions, self.language).suspects(texts)
+        return self.matcher.suspects(texts)
 
     def find_all(self, texts: Sequence[str]) -> dict[int, list[Use]]:
-        return shared_matcher(self.terms, self.exceptions, self.language).find_all(texts)
+        return self.matcher.find_all(texts)
 
 
 @dataclass

@@ -36,7 +36,7 @@ class ReportPosts:
         first, posts = opening(indexed.posts() if indexed else self._read(self.source))
         language = choose_language(named_language(self.source, self.reading), first, terms)
         scan = Scan(TermList(tuple(terms), exceptions), language=language)
-        return scan.uses(indexed.wanted_by(scan.finder) if indexed else posts)
+        return scan.uses(indexed.wanted_by(scan.finder, scan.finder.matcher.sieve) if indexed else posts)
 
     def _read(self, source: Source) -> Iterator[Post]:
         recognised = not self.quoted

@@ -48,6 +48,10 @@ def parsed(monkeypatch):
     return ids
 
 
+def hits(found):
+    return [hit for _, some in found for hit in some]
+
+
 def told(counts):
     return counts.lines(), counts.warnings(), counts.sample
 
@@ -193,11 +197,26 @@ def test_a_damaged_segment_sends_a_scan_back_to_the_export(export, way):
     elif way == "having":
         assert list(indexed.having("id", {"10", "209"})) == [posts[0], posts[-1]]
     else:
-        found, expected = (
-            [h for _, hits in one for h in hits] for one in (indexed.sifted(Terms()), sifted(posts, Terms()))
-        )
-        assert found == expected
+        assert hits(indexed.sifted(Terms(), Terms().matcher.sieve)) == hits(sifted(posts, Terms()))
     assert list(Corpus(export)) == posts
+
+
+def test_a_scan_reads_only_the_suspects_where_there_is_a_concordance(export, index_folder):
+    class Watched(Terms):
+        def find_all(self, texts):
+            read.extend(texts)
+            return super().find_all(texts)
+
+    def scanned():
+        return hits(in_index(export, ReadOptions()).sifted(Watched(), Terms().matcher.sieve))
+
+    export.write_text(lines(range(10, 210)).replace("a skype 1", "a post 1").replace("skype 2", "$kyp3s 2"))
+    expected, read = hits(sifted(read_posts(export), Terms())), []
+    list(CorpusIndex(stored_posts(Corpus(export))).rows_with(["post"], {}, ""))
+    assert scanned() == expected
+    assert read == [post.text for _, post, _ in expected]
+    next(index_folder.glob("concordance-*")).write_bytes(b"damaged")
+    assert scanned() == expected
 
 
 def test_the_bound_removes_only_what_is_no_longer_in_use(export, monkeypatch, index_folder):

@@ -19,11 +19,15 @@ from lexicons.matching import shared_matcher
 
 @dataclass(frozen=True)
 class Terms:
+    @property
+    def matcher(self):
+        return shared_matcher(["skype", "🥛", "a/b"], {})
+
     def suspects(self, texts):
-        return shared_matcher(["skype", "🥛", "a/b"], {}).suspects(texts)
+        return self.matcher.suspects(texts)
 
     def find_all(self, texts):
-        return shared_matcher(["skype", "🥛", "a/b"], {}).find_all(texts)
+        return self.matcher.find_all(texts)
 
 
 def elsewhere(function, tasks):
