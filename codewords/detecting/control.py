@@ -19,6 +19,8 @@ from lexicons.wordlists import dictionary, function_words, generic_words, negati
 _FEWEST_USES, _MOST_USES, _USES_JUDGED_FOR_ONE = 60, 300, 10
 POSTS_KEPT, _USES_A_POST, _USES_A_WORD = 1000, 2, 3
 _CHARACTERS_READ = 2000
+# They come last, when one large batch would leave all workers but one idle.
+_USES_A_BATCH = 30
 _WORD = re.compile(r"(?<![\w'’-])[a-z]{4,}(?![\w'’-])")
 # Animals, foods, plants, substances and words for people are what code words are made of.
 _PLAIN_CLASSES = frozenset(
@@ -71,8 +73,9 @@ class ControlSample:
 
 
 def control_rate(plain: list[Use], judge: JudgeBatches, threshold: float) -> ControlRate:
-    (judged,) = judge([plain])
-    return ControlRate(len(plain), sum(finding.judgement.score >= threshold for finding in judged.findings))
+    batches = judge(plain[at : at + _USES_A_BATCH] for at in range(0, len(plain), _USES_A_BATCH))
+    scores = [finding.judgement.score for judged in batches for finding in judged.findings]
+    return ControlRate(len(plain), sum(score >= threshold for score in scores))
 
 
 def plain_noun_uses(text: str, language: Language) -> Iterator[Use]:
