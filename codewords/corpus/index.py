@@ -1,6 +1,5 @@
 """Where terms are used in a corpus. Beside each segment is kept its concordance, and what was once found in it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
@@ -15,7 +14,7 @@ from codewords.corpus.stored import store
 from codewords.corpus.stored.posts import StoredPosts
 from codewords.corpus.texts import over_texts
 from codewords.workers.pool import InProcess, Workers
-from discovery.index.arrays import Hashes, Ids, distinct
+from discovery.index.arrays import Hashes, Ids, Ints, distinct
 from discovery.index.segment import Exceptions, Segment, rows_with
 from discovery.index.threads import in_threads
 from lexicons import progress
@@ -50,22 +49,30 @@ class Occurrence:
     """Of one term, in all posts."""
 
     posts: int = 0
-    first_seen: datetime | None = None
-    by_day: Counter[date] = field(default_factory=Counter)
     _authors: list[Hashes] = field(default_factory=list)
+    _times: list[Ints] = field(default_factory=list)
 
     @property
     def authors(self) -> int:
         return len(distinct(np.concatenate(self._authors))) if self._authors else 0
 
-    def add(self, posts: int, authors: Hashes, times: np.ndarray) -> None:
+    @property
+    def first_seen(self) -> datetime | None:
+        return _EPOCH + timedelta(microseconds=int(np.concatenate(self._times).min())) if self._times else None
+
+    @property
+    def timeline(self) -> tuple[tuple[date, int], ...]:
+        """The posts of each day that has any."""
+        if not self._times:
+            return ()
+        days, counts = np.unique(np.concatenate(self._times) // _DAY_MICROSECONDS, return_counts=True)
+        return tuple(zip(days.astype("datetime64[D]").tolist(), counts.tolist(), strict=True))
+
+    def add(self, posts: int, authors: Hashes, times: Ints) -> None:
         self.posts += posts
         self._authors.append(distinct(authors))
         if len(times):
-            first = _EPOCH + timedelta(microseconds=int(times.min()))
-            self.first_seen = min(first, self.first_seen or first)
-            days, counts = np.unique(times // _DAY_MICROSECONDS, return_counts=True)
-            self.by_day.update(dict(zip(days.astype("datetime64[D]").tolist(), counts.tolist(), strict=True)))
+            self._times.append(times)
 
 
 class CorpusIndex:

@@ -75,9 +75,8 @@ def add_counts(candidates: Sequence[Candidate], found: Mapping[str, Occurrence])
 
     def counted(candidate: Candidate) -> Candidate:
         own = found[candidate.term]
-        timeline = tuple(sorted(own.by_day.items()))
         return replace(
-            candidate, posts=own.posts, authors=own.authors or None, first_seen=own.first_seen, timeline=timeline
+            candidate, posts=own.posts, authors=own.authors or None, first_seen=own.first_seen, timeline=own.timeline
         )
 
     return tuple(map(counted, candidates))

@@ -15,6 +15,8 @@ Doubles = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+# To pick the best before sorting pays where there are so many values for each that is wanted.
+_SORTED_WHOLE = 4
 
 
 def text_hash(text: str) -> int:
@@ -58,4 +60,9 @@ def place_in_group(groups: Ints | Ids) -> Ints:
 
 def best(values: Floats, count: int) -> Ints:
     """Where the highest values are, highest first. Of equal values the earlier comes first."""
-    return np.argsort(-values, kind="stable")[:count]
+    falling = -values
+    if not 0 < count < len(values) // _SORTED_WHOLE:
+        return np.argsort(falling, kind="stable")[:count]
+    # Put this way, it keeps them all if too few are numbers.
+    leading = np.flatnonzero(~(falling > np.partition(falling, count - 1)[count - 1]))
+    return leading[np.argsort(falling[leading], kind="stable")[:count]]

@@ -9,7 +9,8 @@ from lexicons.scripts import HANGUL, UNSPACED
 
 LETTER = r"[^\W_]"
 # A capital I among small letters may be an i or an l, so it folds to a character that patterns accept for both.
-I_OR_L = "ı"
+# No other folds to it, and it is in Latin-1: a class with any later character is ten times as slow to compile.
+I_OR_L = "í"
 
 _INNER_CAPITAL_I = re.compile(r"I(?<=[a-z]I)")
 _LOOKALIKES = {

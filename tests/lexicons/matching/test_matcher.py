@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lexicons.errors import CodewordsError
 from lexicons.matching import Matcher
-from lexicons.matching.folding import fold
+from lexicons.matching.folding import I_OR_L, fold
 from lexicons.matching.sieve import Sieve
 from lexicons.matching.term import Term
 
@@ -295,3 +295,8 @@ def test_the_texts_that_use_a_term_are_those_with_uses(text, has_exception):
     matcher = Matcher(["don", "ice cream", "ice"], exceptions={"ice": ["ice cream"]} if has_exception else {})
     using = {term for term, texts in matcher.texts_using([text]).items() if texts}
     assert using == {use.term for use in matcher.find(text)}
+
+
+def test_only_a_capital_i_among_small_letters_may_be_an_l():
+    assert I_OR_L not in fold("".join(map(chr, range(0x3000)))).text
+    assert [bool(Matcher(["google"]).find(text)) for text in ("googIe", f"goog{I_OR_L}e")] == [True, False]
