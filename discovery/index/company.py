@@ -61,15 +61,17 @@ class Company:
         room = np.clip(cells.sum() / _BLOCKS, _FEWEST_CELLS, _MOST_CELLS)
         cuts = FITTED_TERMS + np.flatnonzero(np.diff(ends // room, prepend=-1))
         edges = list(pairwise([0, *cuts.tolist(), size]))
-        return (self._block(slice(*edge)) for edge in progress.track(edges, "Learning each term's company"))
+        for number, edge in enumerate(edges, 1):
+            yield self._block(slice(*edge), f"Learning each term's company, pass {number} of {len(edges)}")
 
-    def _block(self, rows: slice) -> Block:
+    def _block(self, rows: slice, description: str) -> Block:
         width, own = self._own.shape[1], self._own[rows]
         # Each thread adds up a strip of the block's terms. The strips take about equally long.
         work = np.cumsum(self._tally.company[rows])
         cuts = np.searchsorted(work, np.linspace(0, work[-1], _STRIPS + 1)[1:-1]).tolist()
         strips = [_Strip(slice(*edge), width) for edge in pairwise([0, *cuts, len(work)])]
-        for gathered in _gathered(in_threads(lambda part: _share(part, rows, width), self._tally.parts())):
+        parts = progress.track(self._tally.parts(), description, self._tally.segments)
+        for gathered in _gathered(in_threads(lambda part: _share(part, rows, width), parts)):
             deque(in_threads(methodcaller("add", gathered), strips), maxlen=0)
         for strip in strips:
             # That a term's own words share its passages says nothing.

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from discovery.index.arrays import Flags, Hashes, Ids, Ints, scramble
+from discovery.index.engine import query
 from discovery.index.segment import Segment
-from discovery.index.tables import Columns, query
+from discovery.index.tables import Columns
 from discovery.index.threads import Result, in_threads
 from discovery.index.vocabulary import Vocabulary
 from lexicons import progress
@@ -64,7 +65,7 @@ class Runs:
         self.segments, self._vocabulary = segments, vocabulary
         self._telling = vocabulary.wordlike & np.array([word != _REPOST_MARK for word in vocabulary.words])
         self._word_of_form = vocabulary.read_segments(segments)
-        copies = query(_COPIES, self.each(self._sentences, "Finding copies"), scratch)
+        copies = query(_COPIES, self.each(self._sentences, "Listing sentences"), scratch, "Finding copies")
         self._copies = np.split(copies["sentence"], np.searchsorted(copies["segment"], range(1, len(segments))))
 
     def __len__(self) -> int:

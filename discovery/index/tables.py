@@ -1,11 +1,10 @@
-"""Tables on disk, and the engine that counts what would not fit in memory.
+"""Tables on disk.
 
 Posts are kept as Parquet, which is small and can be read in part. Arrays are read whole and often, so they are kept as
 Arrow streams, which need no decoding. Those have no checksum of their own, so one follows the stream's end.
 """
 
-import errno
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -21,11 +20,7 @@ from lexicons.errors import CodewordsError
 
 Columns = dict[str, NDArray[Any]]
 
-# Past its memory, DuckDB spills to disk. It is given so many megabytes for each segment, within these bounds.
-_QUERY_MEGABYTES, _FEWEST_MEGABYTES, _MOST_MEGABYTES = 5, 500, 2000
-# Each thread needs a share of that memory.
-_QUERY_THREADS = 2
-_FORM = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True, "compression": "lz4"}
+PARQUET_FORM = {"use_dictionary": False, "write_statistics": False, "write_page_checksum": True, "compression": "lz4"}
 _CHECKSUM_BYTES = 8
 ENDINGS = (".parquet", ".arrows")
 
@@ -56,7 +51,7 @@ def as_table(columns: Mapping[str, Any]) -> pa.Table:
 
 def parquet_bytes(table: pa.Table, **options: Any) -> bytes:
     sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, **_FORM | options)
+    pq.write_table(table, sink, **PARQUET_FORM | options)
     return bytes(sink.getvalue())
 
 
@@ -125,39 +120,6 @@ def is_whole(path: Path) -> bool:
     except DamagedIndex:
         return False
     return True
-
-
-def query(sql: str, rows: Iterable[Mapping[str, Any]], scratch: Path) -> Columns:
-    """Run `sql` on the table `rows`, which comes in parts and is never in memory as a whole."""
-    import duckdb
-
-    scratch.mkdir(exist_ok=True)
-    parts = []
-    for number, part in enumerate(rows):
-        parts.append(scratch / f"{number}.parquet")
-        pq.write_table(as_table(part), parts[-1], **_FORM | {"compression": "none", "row_group_size": 2**17})
-    megabytes = min(max(_QUERY_MEGABYTES * len(parts), _FEWEST_MEGABYTES), _MOST_MEGABYTES)
-    limits: dict[str, Any] = {
-        "memory_limit": f"{megabytes}MB",
-        "threads": _QUERY_THREADS,
-        "preserve_insertion_order": False,
-    }
-    try:
-        with duckdb.connect(config={**limits, "temp_directory": str(scratch / "spilled")}) as engine:
-            engine.execute("SET enable_progress_bar = false")
-            engine.read_parquet([str(path) for path in parts]).create_view("rows")
-            answer = {name: np.asarray(values) for name, values in engine.sql(sql).fetchnumpy().items()}
-    except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
-        # It runs out of memory only when it has no room to spill.
-        raise OSError(errno.ENOSPC, str(error).partition("\n")[0]) from error
-    except RuntimeError as error:
-        # This is how it reports Ctrl-C.
-        if str(error) == "Query interrupted":
-            raise KeyboardInterrupt from error
-        raise
-    for path in parts:
-        path.unlink()
-    return answer
 
 
 @contextmanager

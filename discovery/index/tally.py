@@ -8,9 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from discovery.index.arrays import Doubles, Hashes, Ints, distinct, ones_at
+from discovery.index.engine import query
 from discovery.index.runs import Layout, Run, Runs, cut_into_passages
 from discovery.index.segment import Segment
-from discovery.index.tables import Columns, query
+from discovery.index.tables import Columns
 from discovery.index.terms import Terms
 from discovery.index.uses import SLOT_COLUMNS, Part, Passages, slots_at
 from discovery.index.vocabulary import Vocabulary
@@ -28,7 +29,7 @@ class Tally:
     def __init__(self, runs: Runs, terms: Terms, vocabulary: Vocabulary, folder: Path) -> None:
         """Each segment's `Part` is written to `folder`."""
         size = len(terms)
-        self._terms, self._vocabulary, self._folder, self._segments = terms, vocabulary, folder, len(runs.segments)
+        self._terms, self._vocabulary, self._folder, self.segments = terms, vocabulary, folder, len(runs.segments)
         self.uses, self.plurals, self.capitals, self.within_sentence, self.company = np.zeros((5, size))
         self.in_slots: Doubles = np.zeros(SLOT_COLUMNS)
         """How often each word stands in each place around any term."""
@@ -36,12 +37,12 @@ class Tally:
         self._kinds = [_Groups(runs.segments, key) for key in ("thread_key", "author_key")]
         self.has_threads, self.has_authors = (kind.in_use for kind in self._kinds)
         self._spread = np.zeros(2 * size)
-        across = query(_SPREAD, self._add_all(runs), folder / "scratch")
+        across = query(_SPREAD, self._add_all(runs), folder / "scratch", "Counting threads and authors")
         self._spread[across["row"]] += across["groups"]
         self.threads, self.authors = self._spread.reshape(2, size)
 
     def parts(self) -> Iterator[Part]:
-        return (Part(self._folder, number, len(self._terms)) for number in range(self._segments))
+        return (Part(self._folder, number, len(self._terms)) for number in range(self.segments))
 
     def _add_all(self, runs: Runs) -> Iterator[Columns]:
         """Only groups that are in several segments are left for the engine to count."""

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from discovery.index.arrays import Flags, Hashes, Ints, scramble
+from discovery.index.engine import query
 from discovery.index.runs import Run, Runs
-from discovery.index.tables import Columns, query
+from discovery.index.tables import Columns
 from discovery.index.vocabulary import Vocabulary
 
 LONGEST_PHRASE = 4
@@ -94,7 +95,7 @@ def find_terms(
             word_counts[: len(counts)] += counts
             yield {"key": keys}
 
-    found = query(_COMMON_PHRASES, counted_phrases(), scratch)
+    found = query(_COMMON_PHRASES, counted_phrases(), scratch, "Counting phrases")
     keys, counts = found["key"], found["uses"]
     # The empty word only fills up a short phrase's key.
     uses = np.append(np.inf, np.maximum(word_counts[1:], 1))
