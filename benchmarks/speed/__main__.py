@@ -6,7 +6,7 @@ import click
 
 from benchmarks.speed import detect, discover, reddit, scan
 from benchmarks.speed.corpora import Corpora
-from benchmarks.speed.measuring import cores
+from benchmarks.speed.measuring import compile_packages, cores
 
 ROWS = {
     "detect-dense": detect.dense,
@@ -35,6 +35,7 @@ def main(data: Path, only: tuple[str, ...], scale: float) -> None:
     """Measure speed and memory against their baselines, and print a Markdown table. Run it on an idle machine."""
     click.echo(f"{cores()} cores, {platform.machine()}, Python {platform.python_version()}, scale {scale:g}\n")
     click.echo("| Row | Figure | Measured | Target | Met | From |\n" + "| --- " * 6 + "|")
+    compile_packages()
     with TemporaryDirectory() as scratch:
         corpora = Corpora(data, Path(scratch), scale)
         for row in dict.fromkeys(only) or ROWS:

@@ -1,9 +1,11 @@
 """Timing a command, and what a benchmark reports."""
 
+import compileall
 import os
 import subprocess
 import sys
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import click
@@ -53,6 +55,12 @@ def run_python(*args: object, folder: Path, cache: str = "cache") -> Cost:
         raise click.ClickException(f"python {' '.join(map(str, args))} failed:\n{done.stderr}")
     seconds, peak, processor = done.stdout.split()
     return Cost(float(seconds), int(peak) * _PEAK_UNIT / 1e6, float(processor))
+
+
+def compile_packages() -> None:
+    """As pip does on installing. In a checkout where Python may not keep bytecode, each start would compile them."""
+    for name in ("codewords", "detection", "discovery", "lexicons"):
+        compileall.compile_dir(import_module(name).__path__[0], quiet=2)
 
 
 def cores() -> int:

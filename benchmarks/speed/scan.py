@@ -1,5 +1,6 @@
 """`detect` where hardly any post holds a term, so that the time goes on reading and matching."""
 
+import json
 import random
 import re
 from collections.abc import Iterator
@@ -31,13 +32,17 @@ for name in sys.argv[1:]:
 def sparse(corpora: Corpora) -> Iterator[Figure]:
     files, words = _inputs(corpora)
     bare = min((run_python("-c", _BARE_LOOP, *files, folder=corpora.scratch) for _ in range(2)), key=_seconds)
-    ours = min((_detect(corpora, files, words) for _ in range(2)), key=_seconds)
-    uses = len((corpora.scratch / "uses.jsonl").read_bytes().splitlines())
-    detail = (
-        f"{ours.seconds:.1f} s against {bare.seconds:.1f} s; in processor time {ours.processor_seconds:.1f} s against "
-        f"{bare.processor_seconds:.1f} s; {_POSTS * corpora.scale:,.0f} posts, {_TERMS} terms, {uses} uses"
-    )
-    yield Figure("time / a bare json.loads loop's", ours.seconds / bare.seconds, "≤", 1.5, detail)
+    for name in ("time / a bare json.loads loop's", "the same without the terms that were found, and so no model"):
+        ours = min((_detect(corpora, files, words) for _ in range(2)), key=_seconds)
+        terms = words.read_text(encoding="utf-8").splitlines()
+        used = [json.loads(line)["word"] for line in (corpora.scratch / "uses.jsonl").read_bytes().splitlines()]
+        detail = (
+            f"{ours.seconds:.1f} s against {bare.seconds:.1f} s; "
+            f"in processor time {ours.processor_seconds:.1f} s against {bare.processor_seconds:.1f} s; "
+            f"{_POSTS * corpora.scale:,.0f} posts, {len(terms)} terms, {len(used)} uses"
+        )
+        yield Figure(name, ours.seconds / bare.seconds, "≤", 1.5, detail)
+        words = corpora.write_terms("absent.txt", (term for term in terms if term not in used))
 
 
 def workers(corpora: Corpora) -> Iterator[Figure]:
