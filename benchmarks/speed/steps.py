@@ -17,7 +17,7 @@ import numpy as np
 
 from codewords.cli import main as codewords
 
-REST = "Start-up, ranking and the report"
+REST = "Start-up, loading the index, and the report"
 # Each function is named where its caller looks it up.
 STEPS = {
     "Parsing the export into Parquet": ["codewords.corpus.stored.ingesting.ingest"],
@@ -36,6 +36,7 @@ STEPS = {
         "codewords.discovering.discover.find_seeds",
         "codewords.corpus.index.CorpusIndex.occurrences",
     ],
+    "Ranking": ["codewords.discovering.context_method.rank_terms"],
     "The encoder": ["detection.encoders.quantised.QuantisedTransformer.encode"],
 }
 
