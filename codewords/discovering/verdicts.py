@@ -21,8 +21,10 @@ from lexicons.types import Use
 _USES_A_BATCH = 64
 # Characters read on each side of a use: its sentence, at half the cost of the detector's whole window.
 _REACH = 65
-# About 10 MB for each corpus.
-_USES_KEPT = 40_000
+# About 30 MB, and some twenty runs.
+_USES_KEPT = 20_000
+# A vector is kept in bytes, with so many steps to a standard deviation.
+_STEPS = 24
 
 
 class Verdicts:
@@ -48,27 +50,31 @@ class Verdicts:
 def kept_verdicts(corpus_key: str, judge: Judge, pool: Workers) -> Iterator[Verdicts]:
     verdicts, options = Verdicts(judge, pool), judge.options
     made_by = (version("codewords-toolkit"), judge.stored.identity, options.device, options.precision)
-    entry = content_key("verdicts with chances", corpus_key, *made_by)
+    entry = content_key("verdicts with vectors", corpus_key, *made_by)
     if kept := load_arrays(entry):
-        verdicts.known = {key: Verdict(*one) for key, one in orjson.loads(kept["json"].tobytes()).items()}
+        rows = zip(orjson.loads(kept["json"].tobytes()), kept["vectors"], strict=True)
+        verdicts.known = {key: Verdict(score, targets, vector) for (key, score, targets), vector in rows}
     known_before = len(verdicts.known)
     try:
         yield verdicts
     finally:
         if len(verdicts.known) > known_before:
-            latest = {key: tuple(verdict) for key, verdict in list(verdicts.known.items())[-_USES_KEPT:]}
-            save_arrays(entry, {"json": np.frombuffer(orjson.dumps(latest), np.uint8)})
+            latest = list(verdicts.known.items())[-_USES_KEPT:]
+            text = orjson.dumps([(key, one.score, one.targets) for key, one in latest])
+            vectors = np.array([one.vector for _, one in latest])
+            save_arrays(entry, {"json": np.frombuffer(text, np.uint8), "vectors": vectors})
 
 
 def _judge(recipe: DetectorRecipe, uses: Sequence[Use]) -> list[Verdict]:
-    model = recipe.load()
-    vectors = model.encoder.encode(uses)
-    scores = [round(one.score, SCORE_DIGITS) for one in model.judge_vectors(uses, vectors)]
-    if model.targets is None:
-        return [Verdict(score) for score in scores]
-    chances = model.targets.chances(vectors).astype(float).round(2).tolist()
-    named = ({name: one for name, one in zip(model.targets.names, row, strict=True) if one} for row in chances)
-    return list(map(Verdict, scores, named))
+    detector = recipe.load()
+    vectors = detector.encoder.encode(uses)
+    scores = [round(one.score, SCORE_DIGITS) for one in detector.judge_vectors(uses, vectors)]
+    named: list[dict[str, float]] = [{} for _ in uses]
+    if namer := detector.targets:
+        chances = namer.chances(vectors).astype(float).round(2).tolist()
+        named = [{name: one for name, one in zip(namer.names, row, strict=True) if one} for row in chances]
+    steps = (detector.model.standardise(vectors) * _STEPS).round().clip(-127, 127).astype(np.int8)
+    return list(map(Verdict, scores, named, steps))
 
 
 def _cropped(use: Use) -> Use:

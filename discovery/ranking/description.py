@@ -66,7 +66,7 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
             relation=relation,
             target=None
             if kind == "plain"
-            else _target(standings, term, index.terms[term], sample.labels if trusted else {}),
+            else _target(standings, term, index.terms[term], sample.impression.labels if trusted else {}),
             likely_meaning=_meaning(index, term, sample, trusted, names, meanings) if hides else (),
             forms=tuple(forms[term][:_FORMS_SHOWN]),
             about=standings.targets[standings.target[term]].names if standings.targets else (),
@@ -83,7 +83,7 @@ def sense_signals(index: Index, term: int, sample: Sample, trusted: bool) -> Sig
         ranked = np.where(trusted & (sample.scores >= 0), sample.scores * 2 - 0.5, sample.likeness)
         rows = best(ranked, max(_FEWEST_CODED, round(share * len(ranked))))
         (topic,), (slot,) = sample.contexts[rows].summed(np.zeros(len(rows), np.int64), 1).vectors(index)
-    return meaning_signals(index, topic, slot, sample.labels if trusted else {})
+    return meaning_signals(index, topic, slot, sample.impression.labels if trusted else {})
 
 
 def _meaning(

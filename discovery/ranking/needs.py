@@ -1,7 +1,10 @@
 """What the ranking needs from outside."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lexicons.types import Use
 
@@ -13,15 +16,8 @@ class Verdict(NamedTuple):
     """From 0 (regular) to 1 (coded)."""
     targets: Mapping[str, float] = {}
     """The chances of whom or what the use points at, if it is coded. The empty name is no one in particular."""
-
-
-def mean_targets(verdicts: Iterable[Verdict]) -> dict[str, float]:
-    """Over the uses that are called coded. The sum is under 1, and more so the fewer they are."""
-    coded, sums = [verdict for verdict in verdicts if verdict.score > CODED], dict[str, float]()
-    for verdict in coded:
-        for name, chance in verdict.targets.items():
-            sums[name] = sums.get(name, 0) + chance / (len(coded) + 0.5)
-    return sums
+    vector: NDArray[np.int8] = np.zeros(1, np.int8)
+    """How the encoder sees the use, with an average use at zero."""
 
 
 class Detector(Protocol):

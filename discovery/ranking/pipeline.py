@@ -9,7 +9,7 @@ from discovery.ranking.description import FEWEST_FOR_A_SHARE, describe
 from discovery.ranking.needs import Detector
 from discovery.ranking.scoring import Question, Scoring
 from discovery.ranking.standings import Standings
-from discovery.ranking.weights import shipped_weights
+from discovery.ranking.weights import NAMING, shipped_weights
 from discovery.results import Candidate
 
 # Rows beyond these are seldom read by a person, so they get examples but no coded share.
@@ -40,7 +40,7 @@ def rank_terms(
         scoring.reading.read(rows[:_ROWS_WITH_A_SHARE], random=FEWEST_FOR_A_SHARE)
     scoring.reading.read(rows)
     standings = standings.with_reading(scoring)
-    candidates = list(describe(scoring, standings, rows, weights["naming"]["meaning"]))
+    candidates = list(describe(scoring, standings, rows, weights[NAMING]["meaning"]))
     if disguised_only:
         candidates = [candidate for candidate in candidates if candidate.kind == "disguised"][:top]
     return Ranking(candidates, standings, _notes(scoring, unknown_domain), unknown_domain)

@@ -1,7 +1,6 @@
 """The hand-over to the detector. Counting cannot tell `rabbi` from a code word, so the best terms' uses are read."""
 
-from collections.abc import Mapping, Sequence
-from math import sqrt
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -10,17 +9,18 @@ from discovery.index.arrays import Floats, Ints, best, unit
 from discovery.index.index import Index
 from discovery.index.places import Places, uses_of
 from discovery.ranking.contexts import Contexts
-from discovery.ranking.needs import CODED, Detector, Verdict, mean_targets
+from discovery.ranking.finds import Finds
+from discovery.ranking.impressions import Impression, same_target
+from discovery.ranking.needs import CODED, Detector, Verdict
 from discovery.ranking.targets import Target
-from discovery.ranking.weights import DISGUISE, SLANG, TARGET, UNUSUAL, Signals
+from discovery.ranking.weights import DISGUISE, SLANG, TARGET, Signals
 
 # Enough to hold a few uses in a sense that a tenth of a term's uses have.
 _SAMPLED_USES = 50
 # A word that is mostly regular shows its coded sense only in the uses that are most like the seeds'.
 LIKELIEST = 3
-# What a shortlisted term's uses score on average, and how far any two coded terms' targets overlap.
-_USUAL_SCORE = 0.4
-_USUAL_OVERLAP = 0.65
+# A term's score is drawn towards what a shortlisted term's uses score on average, as by so many more uses.
+_USUAL_SCORE, _USUAL_USES = 0.4, 0.5
 _LIKENESS_SCALE = 4
 
 
@@ -41,8 +41,8 @@ class Sample:
         return np.flatnonzero(self.scores >= 0)
 
     @property
-    def labels(self) -> dict[str, float]:
-        return mean_targets(self.verdicts)
+    def impression(self) -> Impression:
+        return Impression.of(self.verdicts)
 
     def likeliest(self, count: int) -> Ints:
         return best(self.likeness, count)
@@ -64,21 +64,21 @@ class Reading:
         likeness = -(topic * index.vectors.ordinary_topic[places.owner]).sum(axis=1)
         for number, target in enumerate(self._targets):
             rows = self._nearest[places.owner] == number
-            likeness[rows] += (topic[rows] * unit(target.topic + target.name_vector(index.vectors.topic))).sum(axis=1)
-            likeness[rows] += (slot[rows] * unit(target.slot + target.name_vector(index.vectors.slot))).sum(axis=1)
+            likeness[rows] += (topic[rows] * target.whole_topic).sum(axis=1)
+            likeness[rows] += (slot[rows] * target.whole_slot).sum(axis=1)
         for term in new:
             own = np.flatnonzero(places.owner == term)
             self.samples[term] = Sample(places[own], contexts[own], expit(_LIKENESS_SCALE * likeness[own]))
 
-    def read(self, terms: Ints, *, random: int = 0) -> None:
-        """Have each term's likeliest uses read, and so many random ones, unless they have been."""
+    def read(self, terms: Ints, *, likeliest: int = LIKELIEST, random: int = 0) -> None:
+        """Have so many of each term's likeliest uses read, and of random ones, unless they have been."""
         self.draw(terms)
         if not self._detector:
             return
         wanted = []
         for sample in map(self.samples.__getitem__, terms.tolist()):
             sample.random = max(sample.random, min(random, len(sample.places)))
-            rows = {*sample.likeliest(LIKELIEST).tolist(), *range(sample.random)}
+            rows = {*sample.likeliest(likeliest).tolist(), *range(sample.random)}
             wanted += [(sample, row) for row in sorted(rows) if np.isnan(sample.scores[row])]
         if wanted:
             places = Places.join([sample.places[row : row + 1] for sample, row in wanted])
@@ -92,18 +92,28 @@ class Reading:
         scores = np.concatenate([[], *(sample.scores[sample.read] for sample in self.samples.values())])
         return float((scores > CODED).mean()) if len(scores) else 0.0
 
-    def signals(self, trust: float) -> dict[str, Signals]:
-        """All are 0 for a term that has not been read, and are scaled by `trust`."""
-        was_read, coded, same = np.zeros((3, len(self._index)))
-        for term, sample in self.samples.items() if trust else ():
-            was_read[term], coded[term] = 1, sample.scores[sample.read].mean() - _USUAL_SCORE
-            if self._targets:
-                same[term] = _agreement(sample.labels, self._targets[self._nearest[term]].labels)
-        read: Signals = {"was_read": was_read * trust, "read_as_coded": coded * trust}
-        return {SLANG: read, TARGET: {"read_with_its_target": same * trust}, DISGUISE: {}, UNUSUAL: {}}
+    def signals(self, finds: Finds) -> tuple[Ints, dict[str, Signals]]:
+        """The terms that were read, and the signals for those alone."""
+        terms = np.array([term for term, sample in self.samples.items() if sample.verdicts], np.int64)
+        samples = [self.samples[term] for term in terms.tolist()]
+        sums, counts = np.array([(np.nansum(one.scores), len(one.verdicts)) for one in samples]).T
+        coded = (sums + _USUAL_SCORE * _USUAL_USES) / (counts + _USUAL_USES)
+        signals: dict[str, Signals] = {SLANG: {"read_as_coded": coded}}
+        if not self._targets:
+            return terms, signals
 
-
-def _agreement(one: Mapping[str, float], other: Mapping[str, float]) -> float:
-    """Above 0 if two terms' targets overlap more than those of any two coded terms do, and 0 if either has none."""
-    overlap = sum(sqrt(chance * other.get(name, 0)) for name, chance in one.items())
-    return overlap - _USUAL_OVERLAP * sqrt(sum(one.values()) * sum(other.values()))
+        impressions, nearest = [sample.impression for sample in samples], self._nearest[terms]
+        vectors = np.array([one.vector for one in impressions])
+        common = (coded @ vectors / coded.sum()).astype(np.float32)
+        like_finds, like_seeds = np.zeros((2, len(terms)), np.float32)
+        for number, target in enumerate(self._targets):
+            ours, seeds = nearest == number, np.broadcast_to(target.impression.vector, common.shape)
+            like_finds[ours] = finds.likeness(vectors[ours], terms[ours], seeds, terms[ours])
+            like_seeds[ours] = unit(vectors[ours] - common) @ unit(seeds - common)
+        wanted = [self._targets[number].impression.labels for number in nearest]
+        signals[TARGET] = {
+            "read_with_its_target": same_target([one.labels for one in impressions], wanted),
+            "reads_like_the_finds": like_finds,
+        }
+        signals[DISGUISE] = {"read_as_coded": coded, "reads_like_the_seed": like_seeds}
+        return terms, signals

@@ -6,23 +6,26 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.special import expit
 
-from discovery.index.arrays import Doubles
+from discovery.index.arrays import Doubles, Ints
 from discovery.index.index import Index
+from discovery.ranking.finds import Finds
 from discovery.ranking.listing import Lister, terms_matching
 from discovery.ranking.needs import Detector
-from discovery.ranking.reading import Reading
+from discovery.ranking.reading import LIKELIEST, Reading
 from discovery.ranking.seeds import sort_uses
 from discovery.ranking.signals import measure
 from discovery.ranking.steering import steer
 from discovery.ranking.targets import find_targets, names_in
 from discovery.ranking.traits import overuse
-from discovery.ranking.weights import SLANG, TARGET, Signals, Weights, answers, overall
+from discovery.ranking.weights import COUNTED, NAMING, READ, SLANG, TARGET, Signals, Weights, overall, weighted
 from lexicons import progress
 from lexicons.errors import CodewordsError
 
-# Each round reads the best terms so far, since others rise as the plain ones fall. It is the same however long a list
-# is asked for, so that a short list is the start of a long one.
-_ROUNDS = (170, 50, 50)
+# Each round reads so many of the likeliest uses of so many of the best terms so far: one use tells most plain words,
+# and others rise as those fall. It is the same however long a list is asked for, so a short list starts a long one.
+_ROUNDS = ((1, 300), (2, 120), (LIKELIEST, 60), (LIKELIEST, 40))
+# The ranking learns from so many of its first rows. By counts alone it does so twice.
+_FINDS, _COUNTED_ROUNDS = 250, 2
 # Under this share of coded uses, among both the seeds' and the shortlist's, the detector does not know the domain.
 _KNOWN_DOMAIN = 0.1
 # Moderators' filters have these already.
@@ -52,54 +55,77 @@ class Scoring:
     def __init__(
         self, index: Index, question: Question, detector: Detector | None, weights: Mapping[str, Weights]
     ) -> None:
-        self.index, self._weights = index, weights["ranking"]
+        self.index, self._weights = index, weights
         about = _named(index, question.about)
         self.seeded = bool(question.seeds)
         if self.seeded:
             self.seeds = sort_uses(index, question.seeds, question.exceptions, detector, question.always_coded)
         else:
             names = [index.terms[name] for name in about]
-            self.seeds = sort_uses(index, names, {}, None, frozenset(names))
+            self.seeds = sort_uses(index, names, {}, detector, frozenset(names))
         given = {
             seed: about
-            or names_in(index, question.meanings.get(seed, ""), self.seeds, at, weights["naming"]["meaning"])
+            or names_in(index, question.meanings.get(seed, ""), self.seeds, at, weights[NAMING]["meaning"])
             for at, seed in enumerate(self.seeds.words)
         }
-        self.targets = find_targets(index, self.seeds, given, weights["naming"]["target"], detector)
-        self.measured = measure(index, self.seeds, self.targets, self._weights, disguises=self.seeded)
+        self.targets = find_targets(index, self.seeds, given, weights[NAMING]["target"], detector)
+        self.measured = measure(index, self.seeds, self.targets, weights[COUNTED], disguises=self.seeded)
         self.lister = Lister(index, [*question.seeds, *question.about, *question.rejected, *question.decided])
         self.reading = Reading(index, self.targets, self.measured.target, detector)
         self.trusts_detector = False
 
         self._factor = np.where(index.facts.open_slur > 0, _OPEN_SLUR, 1.0) * _novelty(index)
+        self.counted = {question: dict(signals) for question, signals in self.measured.questions.items()}
+        self.chances = self._chances()
+        for _ in range(_COUNTED_ROUNDS):
+            self._learn()
         accepted = self.seeds.terms if self.seeded else self.seeds.terms[:0]
         self._factor *= steer(
-            index, self.scores(), self.chances()[SLANG], accepted, terms_matching(index, question.rejected)
+            index, self.scores(), self.chances[SLANG], accepted, terms_matching(index, question.rejected)
         )
 
     def hand_over(self) -> bool:
         """Let the detector's reading rank too. False if it turns out not to know the domain."""
-        for terms in _ROUNDS:
-            self.reading.read(self.lister(self.scores(), terms).rows)
+        for uses, terms in _ROUNDS:
+            self.reading.read(self.lister(self.scores(), terms).rows, likeliest=uses)
             if not self.trusts_detector and max(self.seeds.coded_share, self.reading.coded_share) < _KNOWN_DOMAIN:
                 return False
             self.trusts_detector = True
+            self.chances = self._chances()
+            self._learn()
         return True
 
-    def questions(self) -> dict[str, Signals]:
-        read = self.reading.signals(self._trust())
-        return {name: signals | read[name] for name, signals in self.measured.questions.items()}
-
-    def chances(self) -> dict[str, Doubles]:
-        return answers(self.questions(), self._weights)
+    def read_signals(self) -> tuple[Ints, dict[str, Signals]]:
+        """The terms that the detector read, and all their signals."""
+        terms, read = self.reading.signals(self._finds)
+        return terms, {
+            question: {name: values[terms] for name, values in signals.items()} | read.get(question, {})
+            for question, signals in self.counted.items()
+        }
 
     def scores(self) -> Doubles:
         """From 0 to 1."""
-        chances = self.chances()
+        chances = dict(self.chances)
         if TARGET in chances:
-            chances[TARGET] += (1 - chances[TARGET]) * self._unseen_targets()
+            chances[TARGET] = chances[TARGET] + (1 - chances[TARGET]) * self._unseen_targets()
         chance = overall(chances)
         return np.asarray(chance * self._factor / (chance * self._factor + 1 - chance))
+
+    def _learn(self) -> None:
+        rows = self.lister(self.scores(), _FINDS).rows
+        self._finds = Finds(rows, (self.chances[SLANG] * self.chances.get(TARGET, 0))[rows] ** 2)
+        if self.targets:
+            same_topic = self._finds.same_topic(self.index, self.targets, self.measured.target)
+            self.counted[TARGET]["topic_of_the_finds"] = same_topic
+            self.chances = self._chances()
+
+    def _chances(self) -> dict[str, Doubles]:
+        odds = {name: weighted(signals, self._weights[COUNTED][name]) for name, signals in self.counted.items()}
+        if (trust := self._trust()) and self.reading.samples:
+            terms, read = self.read_signals()
+            for name in odds.keys() & self._weights[READ].keys():
+                odds[name][terms] += trust * (weighted(read[name], self._weights[READ][name]) - odds[name][terms])
+        return {name: expit(values) for name, values in odds.items()}
 
     def _trust(self) -> float:
         """A long list of seeds tests the detector. It counts as far as it finds them more coded than the shortlist."""

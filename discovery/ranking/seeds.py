@@ -1,6 +1,6 @@
 """Finding the seeds' uses, and setting their regular uses aside. Otherwise `skype` would find `microsoft`."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,8 @@ from discovery.index.arrays import Flags, Floats, Ints, place_in_group
 from discovery.index.index import Index
 from discovery.index.places import Places, find
 from discovery.ranking.contexts import Contexts
-from discovery.ranking.needs import CODED, Detector, Verdict, mean_targets
+from discovery.ranking.impressions import Impression
+from discovery.ranking.needs import CODED, Detector, Verdict
 
 # More uses than this hardly move a seed's vectors. Many seeds share the second figure.
 _USES_A_SEED, _USES_IN_ALL = 600, 8000
@@ -21,6 +22,8 @@ _FEWEST_CODED, _LEAST_SHARE = 3, 0.08
 # A passage with a lower cosine than this is not about what the word ordinarily means.
 _UNRELATED = 0.15
 _RIDGE = 1.0
+# The user vouches for a seed, so its uses have this much say even where the detector sees nothing coded.
+_LEAST_SAY = 0.2
 
 
 @dataclass(frozen=True)
@@ -34,12 +37,12 @@ class Seeds:
     coded: Flags
     read: Floats
     """The detector's score for each use, or NaN for one that it was not shown."""
-    verdicts: Sequence[Sequence[Verdict]]
-    """For each seed."""
+    verdicts: Mapping[int, Verdict]
+    """By row of `uses`."""
 
-    def labels(self, seeds: Iterable[int]) -> dict[str, float]:
-        """Whom or what the detector takes these seeds to point at."""
-        return mean_targets(verdict for seed in seeds for verdict in self.verdicts[seed])
+    def impression(self, rows: Ints) -> Impression:
+        verdicts = [self.verdicts[row] for row in rows.tolist() if row in self.verdicts]
+        return Impression.of(verdicts, [max(verdict.score, _LEAST_SAY) for verdict in verdicts])
 
     @property
     def coded_share(self) -> float:
@@ -62,13 +65,11 @@ def sort_uses(
     terms = np.array([index.ids.get(index.spell(word), -1) for word in words], np.int64)
     contexts = Contexts.of(index, uses, terms[uses.owner])
 
-    read, by_seed = np.full(len(uses), np.nan, np.float32), [list[Verdict]() for _ in words]
+    read, verdicts = np.full(len(uses), np.nan, np.float32), dict[int, Verdict]()
     if detector and len(uses):
         shown = uses.drawn(int(np.clip(_READ_IN_ALL // len(words), _FEWEST_READ, _READ_A_SEED)))
-        verdicts = detector([use for _, use in uses[shown].in_posts(index, words)])
-        read[shown] = [verdict.score for verdict in verdicts]
-        for owner, verdict in zip(uses.owner[shown], verdicts, strict=True):
-            by_seed[owner].append(verdict)
+        verdicts.update(zip(shown.tolist(), detector([use for _, use in uses[shown].in_posts(index, words)]), strict=True))
+        read[shown] = [verdict.score for verdict in verdicts.values()]
 
     coded, (topic, slot) = np.ones(len(uses), bool), contexts.vectors(index)
     for owner, term in enumerate(terms):
@@ -80,7 +81,7 @@ def sort_uses(
             coded[rows] = _like_the_coded(np.hstack([topic[rows], slot[rows]]), read[rows])
         else:
             coded[rows] = away_from_ordinary_sense(topic[rows] @ index.vectors.ordinary_topic[term])
-    return Seeds(words, terms, uses, contexts, coded, read, by_seed)
+    return Seeds(words, terms, uses, contexts, coded, read, verdicts)
 
 
 def away_from_ordinary_sense(ordinary: Floats) -> Flags:

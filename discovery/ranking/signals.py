@@ -10,8 +10,8 @@ from discovery.index.index import Index
 from discovery.index.uses import SLOT_OFFSETS, SLOT_WORDS
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.spelling import Spellings, spellings_of
-from discovery.ranking.targets import Target
-from discovery.ranking.traits import TELLING_OVERUSE, coinage, log_ratio, overuse, plural_excess, tightness
+from discovery.ranking.targets import Target, possible_names
+from discovery.ranking.traits import TELLING_OVERUSE, coinage, log_ratio, overuse, plural_excess, tightness, usual_names
 from discovery.ranking.weights import DISGUISE, SLANG, TARGET, UNUSUAL, Signals, Weights, weighted
 
 # More threads than this make a term no likelier to be code.
@@ -23,8 +23,9 @@ _SURE_WORDS, _SUREST = 10, 0.9
 # A thread's rate is believed by half once it holds this many terms, and a term's mean over this many threads.
 _THREAD_PRIOR, _TERM_PRIOR = 60, 4
 _TYPICAL_NEIGHBOURS = 5
-# So many names may be other targets', unless their topic has this cosine with the target's.
-_RIVALS, _RIVAL_COSINE = 150, 0.45
+# So many plain words stand most as the target's names do. They name other targets, but for those whose topic has this
+# cosine with the target's, or is among this share of the nearest.
+_SIBLINGS, _SAME_TOPIC, _NEAREST_SHARE = 60, 0.5, 0.15
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def measure(index: Index, seeds: Seeds, targets: Sequence[Target], weights: Weig
         own = _target_signals(index, seeds, target, spellings) | _counts(index, seeds, target, neighbours[number])
         # A target that few of the seeds have is less surely what the user is after.
         own["share_of_seeds"] = np.full(len(index), np.log(len(target.seeds) / len(targets[0].seeds)) / 2)
+        own["said_with_seed"] = _lift(index, own["with_seed"], own["with_seed_by_chance"])
         own_odds = weighted(own, weights[TARGET])
         chosen[own_odds > odds], odds = number, np.maximum(odds, own_odds)
         values = {name: np.where(chosen == number, one, values.get(name, one)) for name, one in own.items()}
@@ -58,18 +60,14 @@ def measure(index: Index, seeds: Seeds, targets: Sequence[Target], weights: Weig
     def taken(*names: str) -> Signals:
         return {name: values[name] for name in names}
 
-    said_with_seed = _lift(index, values["with_seed"], values["with_seed_by_chance"])
     questions = {
         SLANG: slang | taken("plain_meaning"),
-        TARGET: taken("same_topic", "said_with_target", "in_target_threads", "in_seed_threads", "spelt_alike")
-        | taken("share_of_seeds", "same_slots", "nearer_another_target"),
+        TARGET: taken("nearer_than_rivals", "said_with_target", "said_with_rivals", "said_with_seed", "spelt_alike")
+        | taken("share_of_seeds", "same_slots", "in_seed_threads", "in_target_threads"),
     }
     if disguises:
-        questions[DISGUISE] = _unusual(index) | taken("said_with_target", "seed_is_coinage")
-        slots = np.max([index.vectors.slot @ _slot_of(index, target) for target in targets], axis=0)
-        questions[DISGUISE] |= {"same_slots": slots, "said_with_seed": np.maximum(said_with_seed, 0)}
-        odd = plural_excess(index)
-        questions[DISGUISE]["odd_plural_like_seed"] = np.minimum(odd, np.median(odd[seeds.terms] * (seeds.terms >= 0)))
+        questions[DISGUISE] = _disguise_signals(index, seeds, targets) | taken("said_with_seed", "plain_meaning")
+        questions[DISGUISE] |= {name: slang[name] for name in ("widespread", "noun", "plain_name", "stands_like_a_slur")}
     counts = {name: one for name, one in values.items() if name.startswith("with_")} | taken("spelt_alike")
     return Measured(questions, counts, chosen, neighbours)
 
@@ -88,7 +86,9 @@ def _slang_signals(index: Index) -> Signals:
         "said_with_slang": log_ratio(beside, facts.company * beside.sum() / facts.company.sum()),
         "stands_like_a_slur": index.vectors.slot @ slurs,
         "noun": facts.noun,
-        "quantity": np.array([term[0].isdigit() and term[-1].isalpha() for term in index.terms], np.float32),
+        "plain_name": np.isin(np.arange(len(index)), list(usual_names(index))).astype(np.float32),
+        "out_of_place": facts.departure,
+        "overused": overuse(index).clip(-1, TELLING_OVERUSE),
     }
 
 
@@ -103,10 +103,24 @@ def _unusual(index: Index) -> Signals:
     }
 
 
+def _disguise_signals(index: Index, seeds: Seeds, targets: Sequence[Target]) -> Signals:
+    """A term shares the seeds' disguise as far as both show one."""
+
+    def like_seeds(values: Floats) -> Floats:
+        return np.asarray(np.minimum(values, np.median(values[seeds.terms] * (seeds.terms >= 0))), np.float32)
+
+    return {
+        "in_the_seeds_slots": np.max([index.vectors.slot @ target.slot for target in targets], axis=0),
+        "both_out_of_place": like_seeds(index.facts.departure),
+        "both_gained_a_plural": like_seeds(plural_excess(index)),
+        "either_is_coinage": -like_seeds(-coinage(index)),
+    } | _unusual(index)
+
+
 def _target_signals(index: Index, seeds: Seeds, target: Target, spellings: Spellings) -> Signals:
     facts, vectors = index.facts, index.vectors
-    named = target.name_vector(vectors.topic) if len(target.names) else target.topic
-    same_topic = vectors.topic @ unit(target.topic + named)
+    same_topic, rivals = vectors.topic @ target.whole_topic, _rivals(index, seeds, target)
+    named = unit(target.shares @ vectors.topic[target.names]) if len(target.names) else target.topic
 
     # How surely each word shows that a passage is about the target.
     signs = np.maximum(same_topic - _UNRELATED, 0) ** 2 * (facts.length == 1) * _belief(facts.spread, 10)
@@ -121,39 +135,45 @@ def _target_signals(index: Index, seeds: Seeds, target: Target, spellings: Spell
     # Among many seeds, what several have in common counts, and not each one's every syllable.
     words = {seeds.words[seed].lower(): len(target.seeds) ** -0.5 for seed in target.seeds}
     words |= {index.terms[name]: 1.0 for name in target.shown_names}
-    coined = coinage(index)
-    terms = seeds.terms[target.seeds]
+    with_rivals, by_chance = _beside(index, _holds(index, rivals))
+    with_rivals[rivals] -= facts.uses[rivals]
     return {
-        "same_topic": same_topic,
-        "same_slots": vectors.slot @ _slot_of(index, target),
+        "nearer_than_rivals": same_topic - (vectors.topic @ vectors.topic[rivals].T).max(axis=1, initial=0),
+        "same_slots": vectors.slot @ target.whole_slot,
         "said_with_target": _lift(index, about, facts.company * about.sum() / facts.company.sum()),
+        "said_with_rivals": _lift(index, with_rivals, by_chance),
         "in_target_threads": _in_threads(index, 1 - not_about),
         "in_seed_threads": _in_threads(index, _has_seed(index, seeds, target)),
-        "nearer_another_target": np.maximum(_nearest_rival(index, named) - vectors.topic @ named, 0),
-        "spelt_alike": spellings.likeness(words) * (0.2 + 0.8 * coined),
+        "spelt_alike": spellings.likeness(words) * (0.2 + 0.8 * coinage(index)),
         "plain_meaning": np.maximum(vectors.ordinary_topic @ named, 0),
-        "seed_is_coinage": np.full(len(index), np.where(terms >= 0, coined[terms], 1).mean()),
     }
 
 
-def _nearest_rival(index: Index, named: Floats) -> Floats:
-    """Each term's cosine with the nearest of the corpus's common names of peoples and places, the target's aside."""
-    facts, topic = index.facts, index.vectors.topic
-    rivals = np.flatnonzero((facts.length == 1) & (facts.in_dictionary > 0) & (facts.capitals + facts.person > 0.3))
-    rivals = rivals[:_RIVALS]
-    return np.asarray((topic @ topic[rivals[topic[rivals] @ named < _RIVAL_COSINE]].T).max(axis=1, initial=0))
+def _rivals(index: Index, seeds: Seeds, target: Target) -> Ints:
+    """The plain names of other targets: `farmer` for `sailor`, and `heroin` for `lsd`."""
+    facts, vectors, names = index.facts, index.vectors, possible_names(index, seeds.terms)
+    names = names[facts.length[names] == 1]
+    alike = names[best(vectors.slot[names] @ target.whole_slot * _belief(facts.uses[names], 30), _SIBLINGS)]
+    siblings = np.setdiff1d(np.array([*alike, *usual_names(index)], np.int64), target.shown_names)
+    cosines = vectors.topic[siblings] @ target.whole_topic
+    return siblings[cosines < min(_SAME_TOPIC, np.quantile(np.append(cosines, 1), 1 - _NEAREST_SHARE))]
 
 
-def _slot_of(index: Index, target: Target) -> Floats:
-    return unit(target.slot + target.name_vector(index.vectors.slot))
+def _holds(index: Index, terms: Ints) -> Flags:
+    """For each passage."""
+    return index.over_terms(np.isin(np.arange(len(index)), terms).astype(np.float32)) > 0
+
+
+def _beside(index: Index, passages: Flags) -> tuple[Doubles, Doubles]:
+    """Each term's uses in the flagged passages, and those that chance would give."""
+    company = index.facts.company
+    return index.over_passages(passages.astype(np.float32)), company * ((index.passages.size - 1) @ passages) / company.sum()
 
 
 def _counts(index: Index, seeds: Seeds, target: Target, neighbours: Ints) -> Signals:
     facts, counts = index.facts, Signals()
-    has_name = index.over_terms(np.isin(np.arange(len(index)), target.shown_names).astype(np.float32)) > 0
-    for name, flags in (("with_names", has_name), ("with_seed", _has_seed(index, seeds, target))):
-        counts[name] = index.over_passages(flags.astype(np.float32))
-        counts[f"{name}_by_chance"] = facts.company * ((index.passages.size - 1) @ flags) / facts.company.sum()
+    counts["with_names"], counts["with_names_by_chance"] = _beside(index, _holds(index, target.shown_names))
+    counts["with_seed"], counts["with_seed_by_chance"] = _beside(index, _has_seed(index, seeds, target))
     typical = np.isin(np.arange(len(index.slot_space.shares)), neighbours)
     counts["with_neighbours"] = index.uses_beside(typical)
     counts["with_neighbours_by_chance"] = facts.uses * counts["with_neighbours"].sum() / facts.uses.sum()

@@ -52,7 +52,7 @@ class Standings:
             fate=listing.fate,
             because_of=listing.because_of,
             target=measured.target,
-            chances={name: values.astype(np.float32) for name, values in scoring.chances().items()},
+            chances={name: values.astype(np.float32) for name, values in scoring.chances.items()},
             counts={name: values.astype(np.float32) for name, values in measured.counts.items()},
             targets=tuple(
                 Target(

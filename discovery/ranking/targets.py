@@ -4,7 +4,7 @@ Nearness to a slur finds every other slur. The words said beside the target's pl
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -14,11 +14,11 @@ from discovery.index.arrays import Doubles, Floats, Ints, best, unit
 from discovery.index.index import Index
 from discovery.index.places import uses_of
 from discovery.ranking.contexts import Contexts
+from discovery.ranking.impressions import Impression
 from discovery.ranking.needs import CODED, Detector
 from discovery.ranking.seeds import Seeds
-from discovery.ranking.traits import plural_excess
+from discovery.ranking.traits import plural_excess, usual_names
 from discovery.ranking.weights import Signals, weighted
-from lexicons.wordlists import target_names
 
 # Each costs a few passes over the corpus.
 MOST_TARGETS = 8
@@ -38,6 +38,7 @@ _LEAST_CHANCE = 0.03
 _THREAD_PRIOR = 200
 # A word of a meaning that is this much less likely a name than another, in log-odds, only frames it.
 _FRAMING_GAP = 2.0
+NAMES_SAY = 1.0
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,20 @@ class Target:
     topic: Floats
     slot: Floats
     """Of those uses."""
+    whole_topic: Floats
+    whole_slot: Floats
+    """Of those uses and the names together."""
     names: Ints
     shares: Floats
     """How much say each name has, most first. They sum to 1."""
     given: bool
     """Whether the user named it."""
-    labels: Mapping[str, float]
-    """What the detector calls it."""
+    impression: Impression
 
     @property
     def shown_names(self) -> Ints:
         leading: Ints = self.names[self.shares >= self.shares.max(initial=0) / 2]
         return leading[: None if self.given else 3]
-
-    def name_vector(self, vectors: Floats) -> Floats:
-        return unit(self.shares @ vectors[self.names])
 
 
 def find_targets(
@@ -78,13 +78,17 @@ def find_targets(
     for group in _groups(index, seeds, given)[:MOST_TARGETS]:
         rows = np.flatnonzero(seeds.coded & np.isin(seeds.uses.owner, group))
         topic, slot = _mean_vectors(index, seeds, rows)
-        labels = seeds.labels(group)
+        impression = seeds.impression(rows)
         if told := list(dict.fromkeys(name for seed in group for name in given.get(seeds.words[seed], ()))):
             names, shares = np.array(told), np.full(len(told), 1 / len(told))
         else:
-            scores = weighted(name_signals(index, seeds, rows, labels), weights)
+            scores = weighted(name_signals(index, seeds, rows), weights)
             names, shares = _best_names(index, possible_names(index, seeds.terms), scores, detector)
-        targets.append(Target(group, rows, topic, slot, names, shares.astype(np.float32), bool(told), labels))
+        say = shares.astype(np.float32)
+        whole_topic = unit(topic + unit(say @ index.vectors.topic[names]))
+        whole_slot = unit(slot + unit(say @ index.vectors.slot[names]))
+        impression = _with_names(index, impression, names, shares)
+        targets.append(Target(group, rows, topic, slot, whole_topic, whole_slot, names, say, bool(told), impression))
     return targets
 
 
@@ -100,7 +104,7 @@ def _best_names(index: Index, names: Ints, scores: Doubles, detector: Detector |
         # A brand that has gained a plural is suspect at a lower share, since it keeps its regular uses too.
         limits = np.where(plural_excess(index)[names[first]] > _ODD_PLURAL, _CODED_NAME / 2, _CODED_NAME)
         shares = np.array([(read[uses.owner == name] > CODED).mean() for name in names[first]])
-        first = first[(shares < limits) | np.isin(names[first], list(_usual_names(index)))]
+        first = first[(shares < limits) | np.isin(names[first], list(usual_names(index)))]
     first = first if chances[first].sum() >= _LEAST_CHANCE else first[:0]
     hedged = chances[first] ** _HEDGE
     return names[first], hedged / hedged.sum()
@@ -111,8 +115,9 @@ def names_in(index: Index, meaning: str, seeds: Seeds, seed: int, weights: Mappi
     words = [index.ids[word] for word in dict.fromkeys(index.spell(meaning).split()) if word in index.ids]
     if len(words) < 2:
         return words
-    vectors = _mean_vectors(index, seeds, np.flatnonzero(seeds.coded & (seeds.uses.owner == seed)))
-    odds = weighted(meaning_signals(index, *vectors, seeds.labels([seed])), weights)[words]
+    rows = np.flatnonzero(seeds.coded & (seeds.uses.owner == seed))
+    signals = meaning_signals(index, *_mean_vectors(index, seeds, rows), seeds.impression(rows).labels)
+    odds = weighted(signals, weights)[words]
     return [word for word, one in zip(words, odds, strict=True) if one >= odds.max() - _FRAMING_GAP]
 
 
@@ -123,7 +128,7 @@ def possible_names(index: Index, coded_terms: Ints) -> Ints:
     return np.flatnonzero(plain & ~np.isin(facts.family, facts.family[coded_terms[coded_terms >= 0]]))
 
 
-def name_signals(index: Index, seeds: Seeds, rows: Ints, labels: Mapping[str, float]) -> Signals:
+def name_signals(index: Index, seeds: Seeds, rows: Ints) -> Signals:
     """How well each term would name what the seeds' uses at `rows` stand for."""
     facts, passages = index.facts, index.passages
     has_seed = np.zeros(len(passages.size))
@@ -132,7 +137,7 @@ def name_signals(index: Index, seeds: Seeds, rows: Ints, labels: Mapping[str, fl
     heat = np.sqrt(np.bincount(passages.thread, has_seed)) / (sizes + _THREAD_PRIOR)
     in_threads = index.over_passages((heat / heat.max())[passages.thread] * (1 - has_seed))
     beside = seeds.contexts.terms[rows].sum(axis=0)
-    return meaning_signals(index, *_mean_vectors(index, seeds, rows), labels) | {
+    return meaning_signals(index, *_mean_vectors(index, seeds, rows), seeds.impression(rows).labels) | {
         "in_its_threads": np.log((in_threads + 1) / (facts.uses * in_threads.sum() / facts.uses.sum() + 1)),
         "in_its_passages": np.log((beside + 1) / (facts.company * beside.sum() / facts.company.sum() + 1)),
     }
@@ -142,7 +147,7 @@ def meaning_signals(index: Index, topic: Floats, slot: Floats, labels: Mapping[s
     """The signals of a name that need no pass over the corpus."""
     facts, by_detector = index.facts, np.zeros(len(index), np.float32)
     usual = np.zeros(len(index), np.float32)
-    for name, label in _usual_names(index).items():
+    for name, label in usual_names(index).items():
         usual[name], by_detector[name] = 1, labels.get(label, 0)
     return {
         "same_topic": index.vectors.topic @ topic,
@@ -158,10 +163,14 @@ def meaning_signals(index: Index, topic: Floats, slot: Floats, labels: Mapping[s
     }
 
 
-def _usual_names(index: Index) -> dict[int, str]:
-    """The everyday words for the targets that the detector knows, each with its target."""
-    names = ((name, label) for label in sorted(target_names()) for name in index.language.plain_names(label))
-    return {index.ids[name]: label for name, label in names if name in index.ids}
+def _with_names(index: Index, impression: Impression, names: Ints, shares: Doubles) -> Impression:
+    """Names that the detector has a label for have as much say in it as the seeds' uses have."""
+    usual, labels = usual_names(index), dict(impression.labels)
+    named = [(usual[name], share) for name, share in zip(names.tolist(), shares.tolist(), strict=True) if name in usual]
+    for label, share in named:
+        labels[label] = labels.get(label, 0) + share * NAMES_SAY
+    total = 1 + NAMES_SAY * sum(share for _, share in named)
+    return replace(impression, labels={label: chance / total for label, chance in labels.items()})
 
 
 def _groups(index: Index, seeds: Seeds, given: Mapping[str, Sequence[int]]) -> list[Ints]:

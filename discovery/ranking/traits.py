@@ -4,6 +4,7 @@ import numpy as np
 
 from discovery.index.arrays import Doubles, Floats
 from discovery.index.index import Index
+from lexicons.wordlists import target_names
 
 # Beyond about twelve times the ordinary rate, more over-use marks a forum's jargon as much as its code.
 TELLING_OVERUSE = 2.5
@@ -46,6 +47,12 @@ def tightness(index: Index) -> Floats:
 def plural_excess(index: Index) -> Floats:
     """A brand name gains a plural when it comes to stand for people."""
     return np.maximum(log_ratio(index.facts.plurals, index.facts.expected_plurals), 0)
+
+
+def usual_names(index: Index) -> dict[int, str]:
+    """The everyday words for the targets that the detector knows, each with its target."""
+    names = ((name, label) for label in sorted(target_names()) for name in index.language.plain_names(label))
+    return {index.ids[name]: label for name, label in names if name in index.ids}
 
 
 def log_ratio(counts: Floats | Doubles, expected: Floats | Doubles) -> Floats:

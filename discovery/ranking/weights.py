@@ -1,7 +1,7 @@
 """How signals add up to a term's chances.
 
-A term is wanted if it is more than a plain word, and is either a word for the seed's target or wears the seed's
-disguise. Each of those is a logistic model over a few signals. `python -m scripts.discovery_weights` fits them.
+A term is wanted if it is more than a plain word and a word for the seed's target, or if it wears the seed's disguise.
+Each of those is a logistic model over a few signals. `python -m scripts.discovery_weights` fits them.
 """
 
 import json
@@ -10,13 +10,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
 
 from discovery.index.arrays import Doubles, Floats
 
 FILE = Path(__file__).with_name("weights.json")
 BASE = "base"
 SLANG, TARGET, DISGUISE, UNUSUAL = "slang", "same target", "same disguise", "unusual"
+NAMING, COUNTED, READ = "naming", "counted", "read"
 
 Signals = dict[str, Floats | Doubles]
 """By name, a value for each term."""
@@ -26,7 +26,7 @@ Weights = Mapping[str, Mapping[str, float]]
 
 @cache
 def shipped_weights() -> Mapping[str, Weights]:
-    """`naming` holds the models that find plain names, and `ranking` those that rank terms."""
+    """The models that find plain names, that rank terms by counts, and that rank those which the detector read."""
     weights: dict[str, Weights] = json.loads(FILE.read_bytes())
     return weights
 
@@ -39,10 +39,6 @@ def weighted(signals: Signals, weights: Mapping[str, float]) -> Doubles:
     return total
 
 
-def answers(questions: Mapping[str, Signals], weights: Weights) -> dict[str, Doubles]:
-    return {question: expit(weighted(signals, weights[question])) for question, signals in questions.items()}
-
-
 def overall(chances: Mapping[str, Doubles]) -> Doubles:
-    neither = np.prod([1 - chance for question, chance in chances.items() if question != SLANG], axis=0)
-    return np.asarray(chances[SLANG] * (1 - neither))
+    own = chances[SLANG] * chances[TARGET if TARGET in chances else UNUSUAL]
+    return np.asarray(own + (1 - own) * chances.get(DISGUISE, 0))

@@ -2,16 +2,16 @@
 
 python -m scripts.discovery_weights DATA_FOLDER WORK_FOLDER
 
-Each fit starts from the weights that are there, since they choose what the detector reads. The first run takes about 6
-minutes on one core. Indexes and verdicts are cached, so later ones take two.
+Each fit starts from the weights that are there, since they choose what the detector reads. The first run takes about 10
+minutes on one core. Indexes and verdicts are cached, so later ones take three.
 """
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 import numpy as np
@@ -20,63 +20,60 @@ from benchmarks.markdown import markdown_table
 from codewords.detecting.judging import Judge
 from codewords.discovering.verdicts import kept_verdicts
 from codewords.workers.pool import InProcess
-from discovery.ranking.weights import FILE, SLANG, Weights, shipped_weights, weighted
+from discovery.ranking.needs import Detector
+from discovery.ranking.weights import (
+    COUNTED,
+    DISGUISE,
+    FILE,
+    NAMING,
+    READ,
+    SLANG,
+    TARGET,
+    UNUSUAL,
+    Weights,
+    shipped_weights,
+    weighted,
+)
 from scripts.discovery_weights.cases import Forum, forums
 from scripts.discovery_weights.examples import Ranked, meaning_namings, rankings, target_namings
-from scripts.discovery_weights.fitting import FIXED, figures, fit_naming, fit_ranking
+from scripts.discovery_weights.fitting import FIXED, figures, fit_naming, fit_questions
 
-STEPS = ("naming", "ranking")
+STEPS = (NAMING, COUNTED, READ)
 _FOLDS = 3
-_READ_WORTH, _PLANTED_WORTH = 4, 2
-# Whether planted, whether read by the detector, and the figure.
-_COLUMNS = {
-    "Hits@20": (False, True, "hits"),
-    "Of those, disguised": (False, True, "disguised"),
-    "By counts alone": (False, False, "hits"),
-    "Planted, by counts alone": (True, False, "hits"),
-}
+_Example = TypeVar("_Example")
 
 
-def gather(every: Sequence[Forum], weights: Mapping[str, Weights]) -> list[Ranked]:
-    found: list[Ranked] = []
+def gather(
+    every: Sequence[Forum], collect: Callable[[Forum, Detector | None, Any], Iterable[_Example]], weights: Any, read: bool
+) -> Iterator[_Example]:
     for forum in every:
         with kept_verdicts(forum.index.folder.name, Judge(), InProcess()) as detector:
-            found += [*rankings(forum, None, weights), *rankings(forum, detector, weights)]
-    return found
+            yield from collect(forum, detector if read else None, weights)
 
 
-def _balanced(examples: Sequence[Ranked]) -> list[Ranked]:
-    """The few that the detector read show how `discover` usually runs, so they count for more.
-
-    So do planted words, which are few, and are all that there is to teach a shared disguise.
-    """
-    return [
-        replace(one, weight=one.weight * _READ_WORTH**one.read * np.where(one.wanted & one.planted, _PLANTED_WORTH, 1))
-        for one in examples
+def fit_ranking(examples: Sequence[Ranked], start: Weights, without: Sequence[str] = ()) -> Weights:
+    """A question at a time. Fitted together, the disguise would serve as a second model of the target."""
+    seeded = [one for one in examples if one.seed]
+    real = [
+        replace(one, questions={question: one.questions[question] for question in (SLANG, TARGET)})
+        for one in seeded
+        if not one.planted
     ]
-
-
-def fit_stage(examples: Sequence[Ranked], start: Weights) -> Weights:
-    seeded = fit_ranking(_balanced([one for one in examples if one.seed]), start)
-    # With no seed, the code words of targets that the key lacks count as misses. They must not teach what slang is.
-    return fit_ranking([one for one in examples if not one.seed], seeded, frozen=[SLANG])
+    weights = fit_questions(seeded, fit_questions(real, start, [SLANG, TARGET], without), [DISGUISE], without)
+    unseeded = [one for one in examples if not one.seed]
+    return fit_questions(unseeded, weights, [UNUSUAL]) if unseeded else weights
 
 
 def held_out(examples: Sequence[Ranked], start: Weights, without: Sequence[str] = ()) -> list[str]:
     """Each target is ranked by weights that were fitted without it."""
     targets = list(dict.fromkeys(one.target for one in examples))
     found: list[tuple[Ranked, Mapping[str, float]]] = []
-    for fold in range(_FOLDS):
-        left_out = targets[fold::_FOLDS]
-        weights = fit_ranking(
-            _balanced([one for one in examples if one.target not in left_out]), start, without=without
-        )
+    for left_out in (targets[fold::_FOLDS] for fold in range(_FOLDS)):
+        weights = fit_ranking([one for one in examples if one.target not in left_out], start, without)
         found += [(one, figures(one, weights)) for one in examples if one.target in left_out]
-    columns = []
-    for planted, read, name in _COLUMNS.values():
-        own = [row[name] for one, row in found if (one.planted, one.read) == (planted, read)]
-        columns.append(f"{fmean(own):.1f}" if own else "")
-    return [*columns, f"{fmean(row['loss'] for _, row in found):.1f}"]
+    columns = ((False, "hits"), (False, "disguised"), (True, "hits"))
+    means = [fmean(row[name] for one, row in found if one.planted == planted) for planted, name in columns]
+    return [f"{mean:.1f}" for mean in (*means, fmean(row["loss"] for _, row in found))]
 
 
 def worth_of_signals(examples: Sequence[Ranked], weights: Weights, *, each: bool) -> str:
@@ -84,7 +81,7 @@ def worth_of_signals(examples: Sequence[Ranked], weights: Weights, *, each: bool
     names = dict.fromkeys(name for signals in examples[0].questions.values() for name in signals if name not in FIXED)
     rows = [[f"`{name}`", *held_out(examples, weights, [name])] for name in names if each]
     rows = [["Nothing", *held_out(examples, weights)], *sorted(rows, key=lambda row: -float(row[-1]))]
-    return markdown_table(["Left out", *_COLUMNS, "Log loss"], rows)
+    return markdown_table(["Left out", "Hits@20", "Of those, disguised", "Planted", "Log loss"], rows)
 
 
 @click.command(help=__doc__)
@@ -96,15 +93,15 @@ def main(data: Path, work: Path, only: Sequence[str], tables: bool) -> None:
     every = list(forums(data, work))
     weights: dict[str, Any] = dict(shipped_weights())
     for step in only or STEPS:
-        if step == "naming":
+        if step == NAMING:
             for name, collect in (("target", target_namings), ("meaning", meaning_namings)):
-                named = [one for forum in every for one in collect(forum, weights[step][name])]
+                named = [one for read in (False, True) for one in gather(every, collect, weights[step][name], read)]
                 weights[step][name] = fitted = fit_naming(named)
                 right = fmean(one.right[np.argmax(weighted(one.signals, fitted))] for one in named)
                 click.echo(f"The first {name} name is right for {right:.0%} of {len(named)} words.")
         else:
-            examples = gather(every, weights)
-            weights[step] = fit_stage(examples, weights[step])
+            examples = list(gather(every, rankings, weights, read=step == READ))
+            weights[step] = fit_ranking(examples, weights[step])
             click.echo(f"\n{step}:\n{worth_of_signals(examples, weights[step], each=tables)}")
         FILE.write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 

@@ -28,10 +28,10 @@ _PLANTINGS = (
     ("hate-posts", 2, "jew muslim immigrant refugee liberal mexican arab asian", True, 0.6),
     ("more-posts", 6, "muslim immigrant jew gay christian feminist refugee liberal", False, 0.4),
     ("drugs", 1, "lsd heroin cocaine dmt caffeine alcohol adderall ketamine", False, 0.5),
+    ("hate-posts", 1, "jew muslim black mexican democrat christian lesbian african", False, 0.15),
+    ("more-posts", 5, "black jew muslim mexican asian gay immigrant democrat", True, 0.2),
 )
-_SEEDS_A_PLANTING = 4
-# Reading is slow, so only these seeds, and two planted ones, are put to the detector.
-_READ = ("mudslime", "dindu", "foid", "hohol", "mutt", "glowie", "bugman", "acid", "dope")
+_SEEDS_A_PLANTING = 3
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,6 @@ class Case:
     names: Sequence[str]
     disguised: Sequence[str]
     coinage: Sequence[str] = ()
-    read: bool = False
-    """Whether it is put to the detector too."""
 
 
 @dataclass(frozen=True)
@@ -72,22 +70,20 @@ def forums(data: Path, work: Path) -> Iterator[Forum]:
             seeds, names, disguised, coinage = (
                 entry[field].split(", ") for field in ("seeds", "names", "disguised", "coinage")
             )
-            cases += [Case(seed, target, names, disguised, coinage, read=seed in _READ) for seed in seeds]
+            cases += [Case(seed, target, names, disguised, coinage) for seed in seeds]
         meanings = {term: case.names for case in cases for term in (*case.disguised, *case.coinage)}
         yield Forum(name, index, cases, meanings, planted=False)
 
     for number, (name, step, nouns, brands, share) in enumerate(_PLANTINGS):
-        index, words = _remembered(work / f"planted-{name}.json")
+        index, words = _remembered(work / f"planted-{number}.json")
         if index is None:
             texts, ordinary = ([p.text for p in posts(one)[::n]] for one, n in ((name, step), ("ordinary-posts", 4)))
             planted = plant(texts, nouns.split(), ordinary, number, brands=brands, share=share)
             words = dict(sorted(planted.meanings.items(), key=lambda pair: -planted.coded_posts[pair[0]]))
-            index = _remember(work / f"planted-{name}.json", [Post(text) for text in planted.texts], words)
+            index = _remember(work / f"planted-{number}.json", [Post(text) for text in planted.texts], words)
         seeds = list(words)[:_SEEDS_A_PLANTING]
-        cases = [
-            Case(seed, name, [words[seed]], list(words), read=seed == seeds[1] and name != "drugs") for seed in seeds
-        ]
-        yield Forum(f"planted in {name}", index, cases, {word: [noun] for word, noun in words.items()}, planted=True)
+        cases = [Case(seed, f"planting {number}", [words[seed]], list(words)) for seed in seeds]
+        yield Forum(f"planting {number}", index, cases, {word: [noun] for word, noun in words.items()}, planted=True)
 
 
 def _remembered(note: Path) -> tuple[Index | None, dict[str, str]]:

@@ -22,6 +22,8 @@ _BEST_KEPT, _ONE_IN = 500, 40
 _HALF_WORTH = 10
 # Disguised words are what a keyword filter cannot find.
 _WORTH = {"disguised": 3.0, "coinage": 2.0}
+# Planted words are few, and are all that there is to teach a shared disguise.
+_PLANTED_WORTH = 2
 _NAMES_KEPT = 1000
 _MEANINGS_A_FORUM, _FEWEST_MEANING_THREADS = 80, 10
 
@@ -32,8 +34,8 @@ class Ranked:
 
     seed: str
     target: str
+    forum: str
     planted: bool
-    read: bool
     terms: list[str]
     questions: dict[str, Signals]
     wanted: Flags
@@ -50,29 +52,32 @@ class Named:
 
 
 def rankings(forum: Forum, detector: Detector | None, weights: Mapping[str, Weights]) -> Iterator[Ranked]:
-    """One for each case, and without the detector, one for no seed."""
-    index, cases = forum.index, [case for case in forum.cases if case.read or not detector]
+    """One for each case, and without the detector, one for no seed. With it, only the terms that it read."""
+    index = forum.index
     everything = [term for case in forum.cases for term in case.disguised], list(forum.meanings)
-    questions = [([case.seed], case.target, case.disguised, case.coinage) for case in cases]
+    questions = [([case.seed], case.target, case.disguised, case.coinage) for case in forum.cases]
     for seeds, target, disguised, coinage in questions if detector else [*questions, ([], "", *everything)]:
         scoring = Scoring(index, Question(seeds=seeds), detector, weights)
         if detector and not scoring.hand_over():
             continue
         rows = scoring.lister(scoring.scores()).rows
         rows = rows[index.facts.open_slur[rows] == 0]
+        known, questions_asked = scoring.read_signals() if detector else (np.arange(len(index)), scoring.counted)
+        rows = rows[np.isin(rows, known)]
         is_disguised, is_coinage = (among(index, rows, words) for words in (disguised, coinage))
         wanted, early = is_disguised | is_coinage, np.arange(len(rows)) < _BEST_KEPT
         spread = index.facts.spread[rows]
         worth = spread / (spread + _HALF_WORTH) * np.where(is_disguised, _WORTH["disguised"], _WORTH["coinage"])
-        weight = np.where(wanted, worth, np.where(early, 1, _ONE_IN))
+        weight = np.where(wanted, worth * _PLANTED_WORTH**forum.planted, np.where(early, 1, _ONE_IN))
         kept = wanted | early | (scramble(rows) % _ONE_IN == 0)
-        signals = {question: _taken(one, rows[kept]) for question, one in scoring.questions().items()}
+        places = np.argsort(known)[np.searchsorted(np.sort(known), rows[kept])]
+        signals = {question: _taken(one, places) for question, one in questions_asked.items()}
         terms = [index.terms[term] for term in rows[kept]]
         yield Ranked(
             "".join(seeds),
-            target,
+            f"{forum.name} {target}",
+            forum.name,
             forum.planted,
-            bool(detector),
             terms,
             signals,
             wanted[kept],
@@ -81,23 +86,23 @@ def rankings(forum: Forum, detector: Detector | None, weights: Mapping[str, Weig
         )
 
 
-def target_namings(forum: Forum, weights: Mapping[str, float]) -> Iterator[Named]:
+def target_namings(forum: Forum, detector: Detector | None, weights: Mapping[str, float]) -> Iterator[Named]:
     index = forum.index
     for case in forum.cases:
-        seeds = sort_uses(index, [case.seed], {}, None)
-        signals = name_signals(index, seeds, np.flatnonzero(seeds.coded), seeds.labels([0]))
+        seeds = sort_uses(index, [case.seed], {}, detector)
+        signals = name_signals(index, seeds, np.flatnonzero(seeds.coded))
         yield from _named(index, signals, possible_names(index, seeds.terms), case.names, weights)
 
 
-def meaning_namings(forum: Forum, weights: Mapping[str, float]) -> Iterator[Named]:
+def meaning_namings(forum: Forum, detector: Detector | None, weights: Mapping[str, float]) -> Iterator[Named]:
     index = forum.index
     names = {index.ids.get(index.spell(word), -1): right for word, right in forum.meanings.items()}
     terms = np.array([term for term in names if term >= 0 and index.facts.spread[term] >= _FEWEST_MEANING_THREADS])
     terms = terms[np.argsort(scramble(terms))][:_MEANINGS_A_FORUM]
-    reading = Reading(index, [], np.zeros(len(index), np.int64), None)
-    reading.draw(terms)
+    reading = Reading(index, [], np.zeros(len(index), np.int64), detector)
+    reading.read(terms)
     for term in terms.tolist():
-        signals = sense_signals(index, term, reading.samples[term], trusted=False)
+        signals = sense_signals(index, term, reading.samples[term], trusted=bool(detector))
         yield from _named(index, signals, possible_names(index, np.array([term])), names[term], weights)
 
 
