@@ -16,6 +16,8 @@ T = TypeVar("T")
 # Control codes and direction overrides, either of which lets a post redraw the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+# Characters between two columns.
+_GAP = 3
 
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -34,13 +36,20 @@ def say(message: str) -> None:
     out.print(printable(message), soft_wrap=True)
 
 
-def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(*columns, box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]], spare: Sequence[str] = ()) -> None:
+    """The `spare` columns are left out, one by one, until the rest fit the terminal."""
+    cells = [[Text(in_place(printable(_cell(value)))) for value in row] for row in rows]
+    widths = [max([len(header), *(row[at].cell_len for row in cells)]) for at, header in enumerate(columns)]
+    shown = list(range(len(columns)))
+    for header in spare:
+        if sum(widths[at] + _GAP for at in shown) - _GAP > out.width:
+            shown = [at for at in shown if columns[at] != header]
+    table = Table(*(columns[at] for at in shown), box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for column in table.columns:
         # On a narrow terminal the other columns give way: a cut term cannot be looked up.
         column.no_wrap = column.header in ("term", "word")
-    for row in rows:
-        table.add_row(*(Text(in_place(printable(_cell(value)))) for value in row))
+    for row in cells:
+        table.add_row(*(row[at] for at in shown))
     out.print(table)
 
 

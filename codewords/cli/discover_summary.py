@@ -28,6 +28,8 @@ _COLUMNS: dict[str, Callable[[Candidate], object]] = {
     "likely meaning": lambda each: ", ".join(each.likely_meaning[:2]) or None,
     "glossary": lambda each: each.glossary_meaning or each.glossary_source,
 }
+# In a narrow terminal, in this order. The report has them all.
+_SPARE_COLUMNS = ("authors", "likely meaning", "like the seed", "posts")
 
 
 def show_discovery(discovery: Discovery, outputs: Sequence[Path]) -> None:
@@ -50,7 +52,7 @@ def show_discovery(discovery: Discovery, outputs: Sequence[Path]) -> None:
 def _show_candidates(candidates: Sequence[Candidate]) -> None:
     columns = {name: [cell(each) for each in candidates] for name, cell in _COLUMNS.items()}
     filled = {name: cells for name, cells in columns.items() if any(cell is not None for cell in cells)}
-    show_table(["rank", *filled], zip(range(1, len(candidates) + 1), *filled.values(), strict=True))
+    show_table(["rank", *filled], zip(range(1, len(candidates) + 1), *filled.values(), strict=True), _SPARE_COLUMNS)
 
 
 def _target_line(target: Target) -> str:

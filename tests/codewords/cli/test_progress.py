@@ -19,3 +19,13 @@ def test_a_narrow_table_keeps_its_terms_whole():
     with out.capture() as shown:
         show_table(["term", *["column"] * 12], [["car salesman", *["disguised"] * 12]])
     assert "car salesman" in shown.get()
+
+
+def test_spare_columns_go_only_until_the_table_fits():
+    from codewords.cli.console import out, show_table
+
+    wide = "x" * (out.width // 2)
+    with out.capture() as shown:
+        show_table(["term", "first", "second", "third"], [["bing", wide, wide, 7]], spare=["second", "third"])
+    assert shown.get().split()[:3] == ["term", "first", "third"]
+    assert wide in shown.get()
