@@ -9,7 +9,6 @@ from discovery.index.arrays import Floats, Ints, best, unit
 from discovery.index.index import Index
 from discovery.index.places import Places, uses_of
 from discovery.ranking.contexts import Contexts
-from discovery.ranking.finds import Finds
 from discovery.ranking.impressions import Impression, same_target
 from discovery.ranking.needs import CODED, Detector, Verdict
 from discovery.ranking.targets import Target
@@ -92,7 +91,7 @@ class Reading:
         scores = np.concatenate([[], *(sample.scores[sample.read] for sample in self.samples.values())])
         return float((scores > CODED).mean()) if len(scores) else 0.0
 
-    def signals(self, finds: Finds) -> tuple[Ints, dict[str, Signals]]:
+    def signals(self) -> tuple[Ints, dict[str, Signals]]:
         """The terms that were read, and the signals for those alone."""
         terms = np.array([term for term, sample in self.samples.items() if sample.verdicts], np.int64)
         samples = [self.samples[term] for term in terms.tolist()]
@@ -105,15 +104,9 @@ class Reading:
         impressions, nearest = [sample.impression for sample in samples], self._nearest[terms]
         vectors = np.array([one.vector for one in impressions])
         common = (coded @ vectors / coded.sum()).astype(np.float32)
-        like_finds, like_seeds = np.zeros((2, len(terms)), np.float32)
-        for number, target in enumerate(self._targets):
-            ours, seeds = nearest == number, np.broadcast_to(target.impression.vector, common.shape)
-            like_finds[ours] = finds.likeness(vectors[ours], terms[ours], seeds, terms[ours])
-            like_seeds[ours] = unit(vectors[ours] - common) @ unit(seeds - common)
+        seeds = np.array([unit(target.impression.vector - common) for target in self._targets])
         wanted = [self._targets[number].impression.labels for number in nearest]
-        signals[TARGET] = {
-            "read_with_its_target": same_target([one.labels for one in impressions], wanted),
-            "reads_like_the_finds": like_finds,
-        }
-        signals[DISGUISE] = {"read_as_coded": coded, "reads_like_the_seed": like_seeds}
+        signals[DISGUISE] = {"reads_like_the_seed": (unit(vectors - common) * seeds[nearest]).sum(axis=1)}
+        signals[TARGET] = {"read_with_its_target": same_target([one.labels for one in impressions], wanted)}
+        signals[TARGET] |= signals[DISGUISE]
         return terms, signals

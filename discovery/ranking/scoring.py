@@ -8,7 +8,6 @@ from scipy.special import expit
 
 from discovery.index.arrays import Doubles, Ints
 from discovery.index.index import Index
-from discovery.ranking.finds import Finds
 from discovery.ranking.listing import Lister, terms_matching
 from discovery.ranking.needs import Detector
 from discovery.ranking.reading import LIKELIEST, Reading
@@ -24,8 +23,6 @@ from lexicons.errors import CodewordsError
 # Each round reads so many of the likeliest uses of so many of the best terms so far: one use tells most plain words,
 # and others rise as those fall. It is the same however long a list is asked for, so a short list starts a long one.
 _ROUNDS = ((1, 300), (2, 120), (LIKELIEST, 60), (LIKELIEST, 40))
-# The ranking learns from so many of its first rows. By counts alone it does so twice.
-_FINDS, _COUNTED_ROUNDS = 250, 2
 # Under this share of coded uses, among both the seeds' and the shortlist's, the detector does not know the domain.
 _KNOWN_DOMAIN = 0.1
 # Moderators' filters have these already.
@@ -75,10 +72,7 @@ class Scoring:
         self.trusts_detector = False
 
         self._factor = np.where(index.facts.open_slur > 0, _OPEN_SLUR, 1.0) * _novelty(index)
-        self.counted = {question: dict(signals) for question, signals in self.measured.questions.items()}
         self.chances = self._chances()
-        for _ in range(_COUNTED_ROUNDS):
-            self._learn()
         accepted = self.seeds.terms if self.seeded else self.seeds.terms[:0]
         self._factor *= steer(
             index, self.scores(), self.chances[SLANG], accepted, terms_matching(index, question.rejected)
@@ -92,15 +86,14 @@ class Scoring:
                 return False
             self.trusts_detector = True
             self.chances = self._chances()
-            self._learn()
         return True
 
     def read_signals(self) -> tuple[Ints, dict[str, Signals]]:
         """The terms that the detector read, and all their signals."""
-        terms, read = self.reading.signals(self._finds)
+        terms, read = self.reading.signals()
         return terms, {
             question: {name: values[terms] for name, values in signals.items()} | read.get(question, {})
-            for question, signals in self.counted.items()
+            for question, signals in self.measured.questions.items()
         }
 
     def scores(self) -> Doubles:
@@ -111,16 +104,8 @@ class Scoring:
         chance = overall(chances)
         return np.asarray(chance * self._factor / (chance * self._factor + 1 - chance))
 
-    def _learn(self) -> None:
-        rows = self.lister(self.scores(), _FINDS).rows
-        self._finds = Finds(rows, (self.chances[SLANG] * self.chances.get(TARGET, 0))[rows] ** 2)
-        if self.targets:
-            same_topic = self._finds.same_topic(self.index, self.targets, self.measured.target)
-            self.counted[TARGET]["topic_of_the_finds"] = same_topic
-            self.chances = self._chances()
-
     def _chances(self) -> dict[str, Doubles]:
-        odds = {name: weighted(signals, self._weights[COUNTED][name]) for name, signals in self.counted.items()}
+        odds = {name: weighted(one, self._weights[COUNTED][name]) for name, one in self.measured.questions.items()}
         if (trust := self._trust()) and self.reading.samples:
             terms, read = self.read_signals()
             for name in odds.keys() & self._weights[READ].keys():

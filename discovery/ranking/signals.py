@@ -62,12 +62,12 @@ def measure(index: Index, seeds: Seeds, targets: Sequence[Target], weights: Weig
 
     questions = {
         SLANG: slang | taken("plain_meaning"),
-        TARGET: taken("nearer_than_rivals", "said_with_target", "said_with_rivals", "said_with_seed", "spelt_alike")
-        | taken("share_of_seeds", "same_slots", "in_seed_threads", "in_target_threads"),
+        TARGET: taken("nearer_than_rivals", "said_with_target", "said_with_seed", "in_seed_threads")
+        | taken("spelt_alike", "same_slots", "share_of_seeds"),
     }
     if disguises:
-        questions[DISGUISE] = _disguise_signals(index, seeds, targets) | taken("said_with_seed", "plain_meaning")
-        questions[DISGUISE] |= {name: slang[name] for name in ("widespread", "noun", "plain_name", "stands_like_a_slur")}
+        questions[DISGUISE] = _disguise_signals(index, seeds, targets) | taken("said_with_seed")
+        questions[DISGUISE] |= {name: slang[name] for name in ("widespread", "plain_name")}
     counts = {name: one for name, one in values.items() if name.startswith("with_")} | taken("spelt_alike")
     return Measured(questions, counts, chosen, neighbours)
 
@@ -85,10 +85,7 @@ def _slang_signals(index: Index) -> Signals:
         "fixed_phrase": np.log(tightness(index) + 0.01),
         "said_with_slang": log_ratio(beside, facts.company * beside.sum() / facts.company.sum()),
         "stands_like_a_slur": index.vectors.slot @ slurs,
-        "noun": facts.noun,
         "plain_name": np.isin(np.arange(len(index)), list(usual_names(index))).astype(np.float32),
-        "out_of_place": facts.departure,
-        "overused": overuse(index).clip(-1, TELLING_OVERUSE),
     }
 
 
@@ -114,7 +111,9 @@ def _disguise_signals(index: Index, seeds: Seeds, targets: Sequence[Target]) -> 
         "both_out_of_place": like_seeds(index.facts.departure),
         "both_gained_a_plural": like_seeds(plural_excess(index)),
         "either_is_coinage": -like_seeds(-coinage(index)),
-    } | _unusual(index)
+        "overused": overuse(index).clip(-1, TELLING_OVERUSE),
+        "concrete": index.facts.concrete,
+    }
 
 
 def _target_signals(index: Index, seeds: Seeds, target: Target, spellings: Spellings) -> Signals:
@@ -135,14 +134,10 @@ def _target_signals(index: Index, seeds: Seeds, target: Target, spellings: Spell
     # Among many seeds, what several have in common counts, and not each one's every syllable.
     words = {seeds.words[seed].lower(): len(target.seeds) ** -0.5 for seed in target.seeds}
     words |= {index.terms[name]: 1.0 for name in target.shown_names}
-    with_rivals, by_chance = _beside(index, _holds(index, rivals))
-    with_rivals[rivals] -= facts.uses[rivals]
     return {
         "nearer_than_rivals": same_topic - (vectors.topic @ vectors.topic[rivals].T).max(axis=1, initial=0),
         "same_slots": vectors.slot @ target.whole_slot,
         "said_with_target": _lift(index, about, facts.company * about.sum() / facts.company.sum()),
-        "said_with_rivals": _lift(index, with_rivals, by_chance),
-        "in_target_threads": _in_threads(index, 1 - not_about),
         "in_seed_threads": _in_threads(index, _has_seed(index, seeds, target)),
         "spelt_alike": spellings.likeness(words) * (0.2 + 0.8 * coinage(index)),
         "plain_meaning": np.maximum(vectors.ordinary_topic @ named, 0),
