@@ -108,5 +108,4 @@ class Reading:
         wanted = [self._targets[number].impression.labels for number in nearest]
         signals[DISGUISE] = {"reads_like_the_seed": (unit(vectors - common) * seeds[nearest]).sum(axis=1)}
         signals[TARGET] = {"read_with_its_target": same_target([one.labels for one in impressions], wanted)}
-        signals[TARGET] |= signals[DISGUISE]
         return terms, signals

@@ -61,8 +61,7 @@ class Scoring:
             names = [index.terms[name] for name in about]
             self.seeds = sort_uses(index, names, {}, detector, frozenset(names))
         given = {
-            seed: about
-            or names_in(index, question.meanings.get(seed, ""), self.seeds, at, weights[NAMING]["meaning"])
+            seed: about or names_in(index, question.meanings.get(seed, ""), self.seeds, at, weights[NAMING]["meaning"])
             for at, seed in enumerate(self.seeds.words)
         }
         self.targets = find_targets(index, self.seeds, given, weights[NAMING]["target"], detector)

@@ -68,7 +68,9 @@ def sort_uses(
     read, verdicts = np.full(len(uses), np.nan, np.float32), dict[int, Verdict]()
     if detector and len(uses):
         shown = uses.drawn(int(np.clip(_READ_IN_ALL // len(words), _FEWEST_READ, _READ_A_SEED)))
-        verdicts.update(zip(shown.tolist(), detector([use for _, use in uses[shown].in_posts(index, words)]), strict=True))
+        verdicts.update(
+            zip(shown.tolist(), detector([use for _, use in uses[shown].in_posts(index, words)]), strict=True)
+        )
         read[shown] = [verdict.score for verdict in verdicts.values()]
 
     coded, (topic, slot) = np.ones(len(uses), bool), contexts.vectors(index)

@@ -81,7 +81,6 @@ def _slang_signals(index: Index) -> Signals:
         "widespread": np.log(np.minimum(facts.spread, _TELLING_SPREAD) + 1),
         "evenly_spread": np.log((facts.spread + 1) / (facts.uses + 1)),
         "coinage": coinage(index),
-        "unusual_plural": plural_excess(index),
         "fixed_phrase": np.log(tightness(index) + 0.01),
         "said_with_slang": log_ratio(beside, facts.company * beside.sum() / facts.company.sum()),
         "stands_like_a_slur": index.vectors.slot @ slurs,
@@ -110,7 +109,6 @@ def _disguise_signals(index: Index, seeds: Seeds, targets: Sequence[Target]) -> 
         "in_the_seeds_slots": np.max([index.vectors.slot @ target.slot for target in targets], axis=0),
         "both_out_of_place": like_seeds(index.facts.departure),
         "both_gained_a_plural": like_seeds(plural_excess(index)),
-        "either_is_coinage": -like_seeds(-coinage(index)),
         "overused": overuse(index).clip(-1, TELLING_OVERUSE),
         "concrete": index.facts.concrete,
     }
@@ -162,7 +160,9 @@ def _holds(index: Index, terms: Ints) -> Flags:
 def _beside(index: Index, passages: Flags) -> tuple[Doubles, Doubles]:
     """Each term's uses in the flagged passages, and those that chance would give."""
     company = index.facts.company
-    return index.over_passages(passages.astype(np.float32)), company * ((index.passages.size - 1) @ passages) / company.sum()
+    return index.over_passages(passages.astype(np.float32)), company * (
+        (index.passages.size - 1) @ passages
+    ) / company.sum()
 
 
 def _counts(index: Index, seeds: Seeds, target: Target, neighbours: Ints) -> Signals:
@@ -192,13 +192,11 @@ def _has_seed(index: Index, seeds: Seeds, target: Target) -> Flags:
     return flags
 
 
-def _in_threads(index: Index, marks: Floats | Flags) -> Doubles:
+def _in_threads(index: Index, marks: Flags) -> Doubles:
     """How much more than elsewhere the rest of each term's threads is marked, as a mean logarithm."""
     passages, facts = index.passages, index.facts
-    # On a grid, so that the sums do not depend on the order of the posts.
-    gridded = np.round(marks * 1024.0).astype(np.float64) / 1024
-    rate = max(gridded.sum(), 1) / passages.size.sum()
-    others = np.bincount(passages.thread, gridded)[passages.thread] - gridded
+    rate = max(marks.sum(), 1) / passages.size.sum()
+    others = np.bincount(passages.thread, marks)[passages.thread] - marks
     room = np.bincount(passages.thread, passages.size)[passages.thread] - passages.size
     sums = index.over_passages(np.log((others / rate + _THREAD_PRIOR) / (room + _THREAD_PRIOR) + 0.3))
     means = sums / np.maximum(facts.uses, 1) - sums.sum() / facts.uses.sum()

@@ -38,7 +38,6 @@ _LEAST_CHANCE = 0.03
 _THREAD_PRIOR = 200
 # A word of a meaning that is this much less likely a name than another, in log-odds, only frames it.
 _FRAMING_GAP = 2.0
-NAMES_SAY = 1.0
 
 
 @dataclass(frozen=True)
@@ -168,8 +167,8 @@ def _with_names(index: Index, impression: Impression, names: Ints, shares: Doubl
     usual, labels = usual_names(index), dict(impression.labels)
     named = [(usual[name], share) for name, share in zip(names.tolist(), shares.tolist(), strict=True) if name in usual]
     for label, share in named:
-        labels[label] = labels.get(label, 0) + share * NAMES_SAY
-    total = 1 + NAMES_SAY * sum(share for _, share in named)
+        labels[label] = labels.get(label, 0) + share
+    total = 1 + sum(share for _, share in named)
     return replace(impression, labels={label: chance / total for label, chance in labels.items()})
 
 

@@ -44,7 +44,10 @@ _Example = TypeVar("_Example")
 
 
 def gather(
-    every: Sequence[Forum], collect: Callable[[Forum, Detector | None, Any], Iterable[_Example]], weights: Any, read: bool
+    every: Sequence[Forum],
+    collect: Callable[[Forum, Detector | None, Any], Iterable[_Example]],
+    weights: Any,
+    read: bool,
 ) -> Iterator[_Example]:
     for forum in every:
         with kept_verdicts(forum.index.folder.name, Judge(), InProcess()) as detector:

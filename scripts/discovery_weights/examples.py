@@ -62,7 +62,9 @@ def rankings(forum: Forum, detector: Detector | None, weights: Mapping[str, Weig
             continue
         rows = scoring.lister(scoring.scores()).rows
         rows = rows[index.facts.open_slur[rows] == 0]
-        known, questions_asked = scoring.read_signals() if detector else (np.arange(len(index)), scoring.measured.questions)
+        known, questions_asked = (
+            scoring.read_signals() if detector else (np.arange(len(index)), scoring.measured.questions)
+        )
         rows = rows[np.isin(rows, known)]
         is_disguised, is_coinage = (among(index, rows, words) for words in (disguised, coinage))
         wanted, early = is_disguised | is_coinage, np.arange(len(rows)) < _BEST_KEPT

@@ -45,7 +45,9 @@ def fit_questions(
         cost, slopes = -weight @ np.log(np.where(wanted, chance, 1 - chance)), []
         for question, own in weights.items():
             shrunk, answer = np.append(own[:-1], 0), chances[question]
-            change = (1 - chance) * answer if question == DISGUISE else (chance - chances.get(DISGUISE, 0)) * (1 - answer)
+            change = (
+                (1 - chance) * answer if question == DISGUISE else (chance - chances.get(DISGUISE, 0)) * (1 - answer)
+            )
             slopes.append((pull * change) @ inputs[question] + 2 * _SHRINKAGE * shrunk)
             cost += _SHRINKAGE * shrunk @ shrunk
         return cost, np.concatenate(slopes)
