@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from discovery.index.arrays import Floats, Ids
-from discovery.index.families import families, longer_terms, words_in
+from discovery.index.families import families, longer_terms, with_respellings, words_in
 from discovery.index.meaning import belief, distance_beyond_chance, predict
 from discovery.index.tally import Tally
 from discovery.language import Language
@@ -109,11 +109,12 @@ def describe_terms(
         "expected_plurals": plural_share * uses,
         "capitals": here.capitals / (here.within_sentence + 1),
     }
+    heads = families(names, uses, in_dictionary, topic, language)
     facts = Facts(
         **{name: values.astype(np.float32) for name, values in counted.items()},
         length=length,
         words=words_in(names),
-        family=families(names, uses, in_dictionary, topic, language),
+        family=with_respellings(heads, names, uses, in_dictionary, ordinary_rate < EVERYDAY_RATE, own),
         longer=longer_terms(names, uses),
         uses=uses,
         ordinary_rate=ordinary_rate,

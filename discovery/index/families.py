@@ -1,15 +1,21 @@
 """Which terms are spellings or forms of one term, and which are parts of longer ones."""
 
+import re
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
-from discovery.index.arrays import Floats, Ids
+from discovery.index.arrays import Flags, Floats, Ids
 from discovery.index.terms import LONGEST_PHRASE
 from discovery.language import Language
 
 # Words that the dictionary knows share a stem by accident too (`rob`, `robing`), and then differ in topic.
 _SAME_TOPIC = 0.3
+# A made-up word has no fixed spelling. One letter apart, two are the same if they are used alike, by this mean cosine.
+_USED_ALIKE, _SHORTEST_RESPELT = 0.1, 5
+# `shroomy` is a form of `shroom`, where `shroomhead` is a word of its own.
+_ENDING = re.compile(r"(?<=...)(?:ery|er|y|ish|ness|ism|ified)$")
 
 
 def families(names: Sequence[str], uses: Floats, ordinary: Floats, topic: Floats, language: Language) -> Ids:
@@ -25,6 +31,35 @@ def families(names: Sequence[str], uses: Floats, ordinary: Floats, topic: Floats
             head = alike if head == term and not ordinary[term] else head
         heads[term] = heads[head]
     return heads
+
+
+def with_respellings(
+    heads: Ids, names: Sequence[str], uses: Floats, ordinary: Floats, made_up: Flags, vectors: Sequence[Floats]
+) -> Ids:
+    """The families, with each made-up word joined to a commoner one that it respells or adds an ending to."""
+    joined, commoner, by_gap = heads.copy(), dict[str, int](), defaultdict[str, list[int]](list)
+    for term in np.argsort(-uses, kind="stable").tolist():
+        name = names[term]
+        if heads[term] != term or ordinary[term] or not (name.isascii() and name.isalpha()):
+            continue
+        gaps = _gaps(name) if len(name) >= _SHORTEST_RESPELT - 1 else []
+        near = (
+            sorted({other for gap in gaps for other in by_gap.get(gap, ())}) if len(name) >= _SHORTEST_RESPELT else []
+        )
+        if made_up[term] and (root := commoner.get(_ENDING.sub("", name))) is not None:
+            joined[term] = joined[root]
+        elif made_up[term] and near:
+            likeness = np.mean([one[near] @ one[term] for one in vectors], axis=0)
+            joined[term] = joined[near[likeness.argmax()]] if likeness.max() >= _USED_ALIKE else term
+        commoner[name] = term
+        for gap in gaps:
+            by_gap[gap].append(term)
+    return joined[heads]
+
+
+def _gaps(word: str) -> list[str]:
+    """Two words share one if a letter was changed, added or left out. A new start makes a new word."""
+    return [f"{word[:at]}?{word[at + skip :]}" for at in range(2, len(word) + 1) for skip in (0, 1)]
 
 
 def words_in(names: Sequence[str]) -> Ids:

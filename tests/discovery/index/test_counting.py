@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from discovery.index import company
+from discovery.index.families import with_respellings
 from discovery.index.meaning import predict
 from discovery.index.places import find, uses_of
 from discovery.index.tokens import write_segments
@@ -93,6 +94,19 @@ def test_spellings_and_forms_are_one_family_and_other_words_are_not(indexed):
         "zorblatted": "zorblat",
         "snarfly": "snarfley",
         "flumbreg": "flumberg",
+    }
+
+
+def test_a_made_up_word_joins_the_one_that_it_respells_or_adds_an_ending_to():
+    names = ["zorb", "plimbo", "cart", "zorby", "zorbery", "zorbhead", "plimb", "plimba", "plimbu", "klimbo", "cartism"]
+    uses, ordinary = np.arange(len(names), 0, -1.0), np.array([name == "cart" for name in names])
+    vectors = np.array([[0, 1] if name == "plimbu" else [1, 0] for name in names], np.float32)
+    heads = with_respellings(np.arange(len(names)), names, uses, ordinary, ~ordinary, [vectors])
+    assert {name: names[head] for name, head in zip(names, heads, strict=True) if name != names[head]} == {
+        "zorby": "zorb",
+        "zorbery": "zorb",
+        "plimb": "plimbo",
+        "plimba": "plimbo",
     }
 
 
