@@ -16,7 +16,7 @@ from discovery.ranking.reasons import reasons
 from discovery.ranking.scoring import Scoring
 from discovery.ranking.standings import Standings
 from discovery.ranking.targets import meaning_signals, possible_names
-from discovery.ranking.traits import coinage
+from discovery.ranking.traits import COINED, coinage
 from discovery.ranking.weights import DISGUISE, TARGET, Signals, weighted
 from discovery.results import Candidate, Example
 from lexicons.terms import normalise
@@ -102,7 +102,7 @@ def _kind(index: Index, term: int, coined: float, sample: Sample | None, standin
     """`sample` is None without a detector that knows the domain."""
     if index.facts.open_slur[term]:
         return "overt"
-    is_coinage = coined > 0.5 and any(map(str.isalpha, index.terms[term]))
+    is_coinage = coined > COINED and any(map(str.isalpha, index.terms[term]))
     if sample is None:
         if is_coinage:
             # A name that is in the news is unknown to ordinary text too.

@@ -13,7 +13,8 @@ from discovery.ranking.weights import NAMING, shipped_weights
 from discovery.results import Candidate
 
 # Rows beyond these are seldom read by a person, so they get examples but no coded share.
-_ROWS_WITH_A_SHARE = 100
+_ROWS_WITH_A_SHARE = 50
+_ROWS_TO_FILTER = 300
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def rank_terms(
     standings = Standings.of(scoring, listing)
 
     # The ranking is fixed by now. What is read from here on is evidence for the report alone.
-    rows = listing.rows[: max(top, 3 * _ROWS_WITH_A_SHARE) if disguised_only else top]
+    rows = listing.rows[: max(top, _ROWS_TO_FILTER) if disguised_only else top]
     if scoring.trusts_detector:
         scoring.reading.read(rows[:_ROWS_WITH_A_SHARE], random=FEWEST_FOR_A_SHARE)
     scoring.reading.read(rows)

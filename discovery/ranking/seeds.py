@@ -11,6 +11,7 @@ from discovery.index.places import Places, find
 from discovery.ranking.contexts import Contexts
 from discovery.ranking.impressions import Impression
 from discovery.ranking.needs import CODED, Detector, Verdict
+from discovery.ranking.traits import COINED, coinage
 
 # More uses than this hardly move a seed's vectors. Many seeds share the second figure.
 _USES_A_SEED, _USES_IN_ALL = 600, 8000
@@ -43,6 +44,10 @@ class Seeds:
     def impression(self, rows: Ints) -> Impression:
         verdicts = [self.verdicts[row] for row in rows.tolist() if row in self.verdicts]
         return Impression.of(verdicts, [max(verdict.score, _LEAST_SAY) for verdict in verdicts])
+
+    def disguised(self, index: Index) -> bool:
+        """Whether any is an ordinary word. A made-up one wears no disguise that others could share."""
+        return bool(((coinage(index)[self.terms] <= COINED) | (self.terms < 0)).any())
 
     @property
     def coded_share(self) -> float:

@@ -79,9 +79,8 @@ def _slang_signals(index: Index) -> Signals:
     slurs = unit((facts.open_slur * _belief(facts.spread, 15)) @ index.vectors.slot)
     return {
         "widespread": np.log(np.minimum(facts.spread, _TELLING_SPREAD) + 1),
-        "evenly_spread": np.log((facts.spread + 1) / (facts.uses + 1)),
         "coinage": coinage(index),
-        "fixed_phrase": np.log(tightness(index) + 0.01),
+        "fixed_phrase": tightness(index),
         "said_with_slang": log_ratio(beside, facts.company * beside.sum() / facts.company.sum()),
         "stands_like_a_slur": index.vectors.slot @ slurs,
         "plain_name": np.isin(np.arange(len(index)), list(usual_names(index))).astype(np.float32),
@@ -109,7 +108,7 @@ def _disguise_signals(index: Index, seeds: Seeds, targets: Sequence[Target]) -> 
         "in_the_seeds_slots": np.max([index.vectors.slot @ target.slot for target in targets], axis=0),
         "both_out_of_place": like_seeds(index.facts.departure),
         "both_gained_a_plural": like_seeds(plural_excess(index)),
-        "overused": overuse(index).clip(-1, TELLING_OVERUSE),
+        "overused": overuse(index).clip(-1, TELLING_OVERUSE) * seeds.disguised(index),
         "concrete": index.facts.concrete,
     }
 

@@ -4,8 +4,9 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, logsumexp
 
-from discovery.index.arrays import Doubles, Ints
+from discovery.index.arrays import Doubles, Ints, unit
 from discovery.index.index import Index
+from discovery.ranking.spelling import spellings_of
 from discovery.ranking.traits import TELLING_OVERUSE, coinage, overuse, salience, tightness
 
 # Fewer seeds than this say more of themselves than of what the user is after.
@@ -16,6 +17,8 @@ _STIFFNESS = 4.0
 _ALIKE = 0.3
 # A term that is as like a rejected one as can be, and like no accepted one, loses this much in log-odds.
 _REJECTED_PULL = 10.0
+# What a term gains in log-odds by sharing its spelling, or its topic, with many accepted ones.
+_SPELLING_PULL, _TOPIC_PULL = 3.0, 4.0
 
 
 def steer(index: Index, chances: Doubles, slang: Doubles, accepted: Ints, rejected: Ints) -> Doubles:
@@ -24,9 +27,18 @@ def steer(index: Index, chances: Doubles, slang: Doubles, accepted: Ints, reject
     change = _taste(
         index, chances, slang, accepted if len(accepted) >= _FEWEST_TEACHING_SEEDS else accepted[:0], rejected
     )
+    if len(accepted) > 1:
+        change += (1 - 1 / len(accepted)) * _kinship(index, chances, accepted)
     if len(rejected):
         change -= _REJECTED_PULL * np.maximum(_nearness(index, rejected) - _nearness(index, accepted), 0)
     return np.exp(change)
+
+
+def _kinship(index: Index, chances: Doubles, accepted: Ints) -> Doubles:
+    """One seed's syllables and topic may be its own quirk. Those that several accepted terms share are the forum's."""
+    topic, words = index.vectors.topic, {index.terms[term]: 0.5 for term in accepted.tolist()}
+    gain = _SPELLING_PULL * spellings_of(index).likeness(words) + _TOPIC_PULL * (topic @ unit(topic[accepted].sum(axis=0)))
+    return np.asarray(gain - np.average(gain, weights=chances + 1e-12))
 
 
 def _taste(index: Index, chances: Doubles, slang: Doubles, accepted: Ints, rejected: Ints) -> Doubles:

@@ -12,6 +12,7 @@ TELLING_OVERUSE = 2.5
 _PRIOR_COUNT = 2.0
 # Between these rates in ordinary text, a word passes from unknown to everyday.
 _UNKNOWN_RATE, _KNOWN_RATE = 3e-8, 5e-7
+COINED = 0.5
 
 
 def coinage(index: Index) -> Floats:
