@@ -17,7 +17,7 @@ from discovery.ranking.scoring import Scoring
 from discovery.ranking.standings import Standings
 from discovery.ranking.targets import meaning_signals, possible_names
 from discovery.ranking.traits import COINED, coinage
-from discovery.ranking.weights import DISGUISE, TARGET, Signals, weighted
+from discovery.ranking.weights import DISGUISE, SLANG, TARGET, Signals, weighted
 from discovery.results import Candidate, Example
 from lexicons.terms import normalise
 from lexicons.types import Post, Use
@@ -28,7 +28,7 @@ _EXAMPLES_A_SIDE = 6
 # A term is disguised if this share of its read uses is coded, and plain if no more than the second is.
 _OFTEN_CODED, _SELDOM_CODED, _FEWEST_CODED = 0.25, 0.1, 3
 # The chances, by the fitted models, from which a relation, a target or a meaning is stated.
-_RELATED, _SURE, _SURE_MEANING = 0.1, 0.7, 0.35
+_SAME_TARGET, _SAME_DISGUISE, _SURE, _SURE_MEANING = 0.4, 0.3, 0.7, 0.7
 _SURE_LABEL = 0.55
 _SURELY_CODED = 0.75
 _FORMS_SHOWN = 6
@@ -38,6 +38,7 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
     """Without the counts of posts and authors, which take in copies too. `meanings` are the weights for naming."""
     index, facts, samples = scoring.index, scoring.index.facts, scoring.reading.samples
     trusted, coined = scoring.trusts_detector, coinage(index)
+    disguised_seed = scoring.seeds.disguised(index)
     forms = defaultdict(list)
     for form in np.flatnonzero(standings.fate == Fate.FORM).tolist():
         forms[standings.because_of[form]].append(index.terms[form])
@@ -53,7 +54,9 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
         fair = sample.scores[: sample.random if trusted else 0]
         has_share = len(fair) >= min(FEWEST_FOR_A_SHARE, facts.uses[term])
         kind = _kind(index, term, coined[term], sample if trusted else None, standings)
-        relation = None if kind == "plain" else _relation(standings, term)
+        relation = (
+            None if kind == "plain" else _relation(standings, term, disguised_seed and kind in ("disguised", None))
+        )
         hides = kind in ("disguised", "coinage")
         yield Candidate(
             term=_spelling(index, term, [use for _, use in uses]),
@@ -112,15 +115,19 @@ def _kind(index: Index, term: int, coined: float, sample: Sample | None, standin
     # One that is mostly regular shows its coded sense in its likeliest uses.
     enough = coded.sum() >= min(_FEWEST_CODED, len(coded)) and coded.mean() >= _OFTEN_CODED
     if enough or (sample.scores > _SURELY_CODED).sum() >= 2:
-        return "coinage" if is_coinage else "disguised"
+        # In a hostile thread the detector calls topic words coded too, so the counts must agree.
+        agreed = max(standings.chances[name][term] for name in (SLANG, DISGUISE) if name in standings.chances) >= _SURE
+        return "coinage" if is_coinage else "disguised" if agreed else None
     if is_coinage:
         return "coinage" if index.facts.capitals[term] < 0.5 else None
     return "plain" if len(coded) >= FEWEST_FOR_A_SHARE and coded.mean() <= _SELDOM_CODED else None
 
 
-def _relation(standings: Standings, term: int) -> str | None:
-    chances = {name: standings.chances[name][term] for name in (TARGET, DISGUISE) if name in standings.chances}
-    return max(chances, key=chances.__getitem__) if max(chances.values(), default=0) >= _RELATED else None
+def _relation(standings: Standings, term: int, both_ordinary: bool) -> str | None:
+    """Only ordinary words can share a disguise."""
+    chances = {name: one[term] for name, one in standings.chances.items()}
+    target, disguise = chances.get(TARGET, 0), chances.get(DISGUISE, 0) * both_ordinary
+    return TARGET if target >= _SAME_TARGET else DISGUISE if disguise >= _SAME_DISGUISE else None
 
 
 def _target(standings: Standings, term: int, name: str, labels: Mapping[str, float]) -> str | None:
@@ -129,7 +136,7 @@ def _target(standings: Standings, term: int, name: str, labels: Mapping[str, flo
         return named[0]
     if TARGET in standings.chances and standings.chances[TARGET][term] >= _SURE:
         names = standings.targets[standings.target[term]].names
-        return None if name in names else ", ".join(names[:2]) or None
+        return names[0] if names and name not in names else None
     return None
 
 

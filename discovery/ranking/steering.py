@@ -37,7 +37,9 @@ def steer(index: Index, chances: Doubles, slang: Doubles, accepted: Ints, reject
 def _kinship(index: Index, chances: Doubles, accepted: Ints) -> Doubles:
     """One seed's syllables and topic may be its own quirk. Those that several accepted terms share are the forum's."""
     topic, words = index.vectors.topic, {index.terms[term]: 0.5 for term in accepted.tolist()}
-    gain = _SPELLING_PULL * spellings_of(index).likeness(words) + _TOPIC_PULL * (topic @ unit(topic[accepted].sum(axis=0)))
+    gain = _SPELLING_PULL * spellings_of(index).likeness(words) + _TOPIC_PULL * (
+        topic @ unit(topic[accepted].sum(axis=0))
+    )
     return np.asarray(gain - np.average(gain, weights=chances + 1e-12))
 
 

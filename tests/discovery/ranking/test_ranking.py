@@ -72,7 +72,7 @@ def test_seeds_of_two_targets_find_the_words_of_both(index):
 
 
 def test_a_target_can_be_asked_about_with_no_seed(index):
-    assert set(terms(ranked(index, about=["Farmers"]))[:4]) == set(GROUPS["farmer"][0])
+    assert set(terms(ranked(index, detector, about=["Farmers"]))[:4]) == set(GROUPS["farmer"][0])
     with pytest.raises(CodewordsError, match='"astronaut" is too rare'):
         ranked(index, about=["astronaut"])
 
@@ -113,6 +113,18 @@ def test_a_reasons_counts_are_those_of_the_posts(index):
 def test_a_short_list_is_the_start_of_a_long_one(index):
     short, long = (ranked(index, detector, top, seeds=["brinoid"]).candidates for top in (5, 500))
     assert short == long[:5]
+
+
+def test_a_made_up_seed_has_no_disguise_to_share(index):
+    assert "same disguise" not in {one.relation for one in ranked(index, top=100, seeds=["brinoid"]).candidates}
+
+
+def test_accepting_a_term_lifts_those_spelt_like_it(index):
+    def lead(**decisions):
+        score = ranked(index, **decisions).standings.score
+        return score[index.ids["haylump"]] / score[index.ids["clodnik"]]
+
+    assert lead(seeds=["mudboot", "saltlump"]) > 1.5 * lead(seeds=["mudboot", "deckrat"], decided=["saltlump"])
 
 
 def test_rejecting_a_term_lowers_those_like_it(index):
