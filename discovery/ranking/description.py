@@ -106,17 +106,18 @@ def _kind(index: Index, term: int, coined: float, sample: Sample | None, standin
     if index.facts.open_slur[term]:
         return "overt"
     is_coinage = coined > COINED and any(map(str.isalpha, index.terms[term]))
+    disguise = standings.chances[DISGUISE][term] if DISGUISE in standings.chances else 0
     if sample is None:
         if is_coinage:
             # A name that is in the news is unknown to ordinary text too.
             return "coinage" if index.facts.capitals[term] < 0.5 else None
-        return "disguised" if DISGUISE in standings.chances and standings.chances[DISGUISE][term] >= _SURE else None
+        return "disguised" if disguise >= _SURE else None
     coded = sample.scores[sample.read] > CODED
     # One that is mostly regular shows its coded sense in its likeliest uses.
     enough = coded.sum() >= min(_FEWEST_CODED, len(coded)) and coded.mean() >= _OFTEN_CODED
     if enough or (sample.scores > _SURELY_CODED).sum() >= 2:
         # In a hostile thread the detector calls topic words coded too, so the counts must agree.
-        agreed = max(standings.chances[name][term] for name in (SLANG, DISGUISE) if name in standings.chances) >= _SURE
+        agreed = standings.chances[SLANG][term] >= _SURE or disguise >= _SAME_DISGUISE
         return "coinage" if is_coinage else "disguised" if agreed else None
     if is_coinage:
         return "coinage" if index.facts.capitals[term] < 0.5 else None

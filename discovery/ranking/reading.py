@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import expit
 
-from discovery.index.arrays import Floats, Ints, best, unit
+from discovery.index.arrays import Doubles, Floats, Ints, best, unit
 from discovery.index.index import Index
 from discovery.index.places import Places, uses_of
 from discovery.ranking.contexts import Contexts
@@ -86,10 +86,11 @@ class Reading:
                 sample.scores[row] = verdict.score
                 sample.verdicts.append(verdict)
 
-    @property
-    def coded_share(self) -> float:
-        scores = np.concatenate([[], *(sample.scores[sample.read] for sample in self.samples.values())])
-        return float((scores > CODED).mean()) if len(scores) else 0.0
+    def coded_share(self, weights: Doubles | None = None) -> float:
+        """Of the uses that were read, where `weights` says how much each term's count."""
+        read = [(term, score) for term, sample in self.samples.items() for score in sample.scores[sample.read].tolist()]
+        say = np.array([1 if weights is None else weights[term] + 1e-12 for term, _ in read])
+        return float(np.average([score > CODED for _, score in read], weights=say)) if read else 0.0
 
     def signals(self) -> tuple[Ints, dict[str, Signals]]:
         """The terms that were read, and the signals for those alone."""

@@ -80,8 +80,12 @@ class Scoring:
     def hand_over(self) -> bool:
         """Let the detector's reading rank too. False if it turns out not to know the domain."""
         for uses, terms in _ROUNDS:
-            self.reading.read(self.lister(self.scores(), terms).rows, likeliest=uses)
-            if not self.trusts_detector and max(self.seeds.coded_share, self.reading.coded_share) < _KNOWN_DOMAIN:
+            scores = self.scores()
+            self.reading.read(self.lister(scores, terms).rows, likeliest=uses)
+            if (
+                not self.trusts_detector
+                and max(self.seeds.coded_share, self.reading.coded_share(scores)) < _KNOWN_DOMAIN
+            ):
                 return False
             self.trusts_detector = True
             self.chances = self._chances()
@@ -115,7 +119,7 @@ class Scoring:
         """A long list of seeds tests the detector. It counts as far as it finds them more coded than the shortlist."""
         if not self.trusts_detector or len(self.seeds.words) < _TESTING_SEEDS:
             return float(self.trusts_detector)
-        return float(np.clip((self.seeds.coded_share - self.reading.coded_share) / _CLEAR_LEAD, 0, 1))
+        return float(np.clip((self.seeds.coded_share - self.reading.coded_share()) / _CLEAR_LEAD, 0, 1))
 
     def _unseen_targets(self) -> float:
         """The chance that a wanted term's target is none of the seeds', from how scattered those are."""

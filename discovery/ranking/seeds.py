@@ -20,8 +20,6 @@ _USES_A_THREAD = 3
 _READ_A_SEED, _READ_IN_ALL, _FEWEST_READ = 48, 240, 4
 # The detector knows a seed's coded sense if it finds it in this many uses, and in this share of them.
 _FEWEST_CODED, _LEAST_SHARE = 3, 0.08
-# A passage with a lower cosine than this is not about what the word ordinarily means.
-_UNRELATED = 0.15
 _RIDGE = 1.0
 # The user vouches for a seed, so its uses have this much say even where the detector sees nothing coded.
 _LEAST_SAY = 0.2
@@ -87,13 +85,13 @@ def sort_uses(
         if (read[rows] > CODED).sum() >= max(_FEWEST_CODED, _LEAST_SHARE * (read[rows] >= 0).sum()):
             coded[rows] = _like_the_coded(np.hstack([topic[rows], slot[rows]]), read[rows])
         else:
-            coded[rows] = away_from_ordinary_sense(topic[rows] @ index.vectors.ordinary_topic[term])
+            coded[rows] = _away_from_ordinary_sense(topic[rows] @ index.vectors.ordinary_topic[term])
     return Seeds(words, terms, uses, contexts, coded, read, verdicts)
 
 
-def away_from_ordinary_sense(ordinary: Floats) -> Flags:
-    """Given how near each use's passage is to the word's ordinary meaning, at least the further half."""
-    return np.asarray(ordinary <= max(_UNRELATED, float(np.median(ordinary))))
+def _away_from_ordinary_sense(ordinary: Floats) -> Flags:
+    """Given how near each use's passage is to the word's ordinary meaning, the further half, and any not near at all."""
+    return np.asarray(ordinary <= max(0, float(np.median(ordinary))))
 
 
 def _like_the_coded(vectors: Floats, read: Floats) -> Flags:

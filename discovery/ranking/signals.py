@@ -80,7 +80,7 @@ def _slang_signals(index: Index) -> Signals:
     return {
         "widespread": np.log(np.minimum(facts.spread, _TELLING_SPREAD) + 1),
         "coinage": coinage(index),
-        "fixed_phrase": tightness(index),
+        "noun_or_set_phrase": facts.noun * tightness(index),
         "said_with_slang": log_ratio(beside, facts.company * beside.sum() / facts.company.sum()),
         "stands_like_a_slur": index.vectors.slot @ slurs,
         "plain_name": np.isin(np.arange(len(index)), list(usual_names(index))).astype(np.float32),

@@ -2,8 +2,8 @@
 
 python -m scripts.discovery_weights DATA_FOLDER WORK_FOLDER
 
-Each fit starts from the weights that are there, since they choose what the detector reads. The first run takes about 10
-minutes on one core. Indexes and verdicts are cached, so later ones take three.
+Each fit starts from the weights that are there, since they choose what the detector reads. The first run takes about 20
+minutes on one core. Indexes and verdicts are cached, so later ones take five.
 """
 
 import json

@@ -41,7 +41,10 @@ def by_term(found):
 
 
 def test_one_seed_finds_every_form_in_a_domain_that_no_model_knows(found):
-    assert set(FORMS) <= set(terms(found)[:15])
+    assert set(FORMS) - {"lettuce"} <= set(terms(found)[:8])
+    # Its regular uses put it among the topic words, which counting cannot tell from code.
+    assert next(term for term in terms(found) if term in ("lettuce", *invented.nouns_of("food"))) == "lettuce"
+    assert "lettuce" in terms(found)[:25]
 
 
 def test_a_phrase_is_one_row(found):
