@@ -90,7 +90,7 @@ def sort_uses(
 
 
 def _away_from_ordinary_sense(ordinary: Floats) -> Flags:
-    """Given how near each use's passage is to the word's ordinary meaning, the further half, and any not near at all."""
+    """By each passage's cosine with the word's ordinary meaning: the further half, and any that is not near."""
     return np.asarray(ordinary <= max(0, float(np.median(ordinary))))
 
 
