@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import sys
 from collections.abc import Iterator
 from functools import cache
 from itertools import islice
@@ -13,7 +14,7 @@ from wordfreq import top_n_list
 from benchmarks.speed.corpora import Corpora
 from benchmarks.speed.detect import detect_command, prepare_model
 from benchmarks.speed.forum import Record, forum_posts, real_posts, write_posts
-from benchmarks.speed.measuring import Cost, Figure, run_python
+from benchmarks.speed.measuring import Cost, Figure, on_one_core, run_python
 from lexicons.terms import written_forms
 
 _POSTS, _FILES, _TERMS = 1_000_000, 4, 500
@@ -55,6 +56,13 @@ def workers(corpora: Corpora) -> Iterator[Figure]:
         yield Figure("speed with 2 workers / with 1", one / two, "≥", 1.7, detail)
     one, two = (long - short for short, long in zip(*seconds, strict=True))
     yield Figure("the same, start-up left out", one / two, "≥", 1.7, f"{one:.1f} s against {two:.1f} s for the rest")
+    if sys.platform == "linux":
+        # Dask gives a lone worker a thread for each core, so the model already runs on both.
+        with on_one_core():
+            one, two = _detect(corpora, files, words, "--workers", 1).seconds, seconds[0][1]
+        yield Figure(
+            "speed with 2 workers / with 1 on one core", one / two, "≥", 1.7, f"{one:.1f} s against {two:.1f} s"
+        )
 
 
 def rare_terms(real: list[Record], count: int) -> list[str]:
