@@ -86,10 +86,10 @@ class Reading:
                 sample.scores[row] = verdict.score
                 sample.verdicts.append(verdict)
 
-    def coded_share(self, weights: Doubles | None = None) -> float:
+    def coded_share(self, weights: Doubles) -> float:
         """Of the uses that were read, where `weights` says how much each term's count."""
         read = [(term, score) for term, sample in self.samples.items() for score in sample.scores[sample.read].tolist()]
-        say = np.array([1 if weights is None else weights[term] + 1e-12 for term, _ in read])
+        say = np.array([weights[term] + 1e-12 for term, _ in read])
         return float(np.average([score > CODED for _, score in read], weights=say)) if read else 0.0
 
     def signals(self) -> tuple[Ints, dict[str, Signals]]:

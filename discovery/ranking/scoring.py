@@ -31,7 +31,6 @@ _OPEN_SLUR = 0.1
 _NEW, _SHIFTED, _SHARPNESS = 1.0, 0.2, 6.0
 # Of this many seeds or more, those outside the few main targets show that the user is after many targets.
 _MANY_SEEDS, _MAIN_TARGETS = 10, 3
-_TESTING_SEEDS, _CLEAR_LEAD = 30, 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,17 +108,11 @@ class Scoring:
 
     def _chances(self) -> dict[str, Doubles]:
         odds = {name: weighted(one, self._weights[COUNTED][name]) for name, one in self.measured.questions.items()}
-        if (trust := self._trust()) and self.reading.samples:
+        if self.trusts_detector and self.reading.samples:
             terms, read = self.read_signals()
             for name in odds.keys() & self._weights[READ].keys():
-                odds[name][terms] += trust * (weighted(read[name], self._weights[READ][name]) - odds[name][terms])
+                odds[name][terms] = weighted(read[name], self._weights[READ][name])
         return {name: expit(values) for name, values in odds.items()}
-
-    def _trust(self) -> float:
-        """A long list of seeds tests the detector. It counts as far as it finds them more coded than the shortlist."""
-        if not self.trusts_detector or len(self.seeds.words) < _TESTING_SEEDS:
-            return float(self.trusts_detector)
-        return float(np.clip((self.seeds.coded_share - self.reading.coded_share()) / _CLEAR_LEAD, 0, 1))
 
     def _unseen_targets(self) -> float:
         """The chance that a wanted term's target is none of the seeds', from how scattered those are."""

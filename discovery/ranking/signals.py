@@ -136,7 +136,7 @@ def _target_signals(index: Index, seeds: Seeds, target: Target, spellings: Spell
         "same_slots": vectors.slot @ target.whole_slot,
         "said_with_target": _lift(index, about, facts.company * about.sum() / facts.company.sum()),
         "in_seed_threads": _in_threads(index, _has_seed(index, seeds, target)),
-        "spelt_alike": spellings.likeness(words) * (0.2 + 0.8 * coinage(index)),
+        "spelt_alike": spellings.likeness(words),
         "plain_meaning": np.maximum(vectors.ordinary_topic @ named, 0),
     }
 

@@ -7,12 +7,15 @@ import numpy as np
 
 from discovery.index.arrays import Floats, pair_counts
 from discovery.index.index import Index
+from discovery.ranking.traits import coinage
 from lexicons.languages.chinese import HAN
 
 # In Chinese, that is a character at the start or end of a word, or two together.
 _LETTERS, _CHARACTERS = 4, 2
 # A run of letters that this many words have says half as much as a rare one.
 _COMMON_RUN = 12
+# A coinage is made of its parts on purpose. An ordinary word mostly has them by chance, and counts this much.
+_ORDINARY_WORD = 0.2
 
 
 class Spellings:
@@ -23,6 +26,7 @@ class Spellings:
         rows, columns = np.array(pairs, np.int64).reshape(-1, 2).T
         self._holds = pair_counts(rows, columns, (len(index), len(self._runs)))
         self._worth = 1 / np.log2(2 + np.bincount(columns, minlength=len(self._runs)) / _COMMON_RUN * 2)
+        self._telling = _ORDINARY_WORD + (1 - _ORDINARY_WORD) * coinage(index)
 
     def likeness(self, words: Mapping[str, float]) -> Floats:
         """For each term, from 0 to 1: how much of its spelling it shares with `words`, whose weights add up."""
@@ -30,7 +34,7 @@ class Spellings:
         for word, weight in words.items():
             columns = [self._runs[run] for run in _runs(word) if run in self._runs]
             wanted[columns] += weight
-        return np.asarray(np.minimum(self._holds @ (wanted.clip(0, 1) * self._worth), 1), np.float32)
+        return np.asarray(np.minimum(self._holds @ (wanted.clip(0, 1) * self._worth), 1) * self._telling, np.float32)
 
 
 spellings_of = lru_cache(maxsize=1)(Spellings)
