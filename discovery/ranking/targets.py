@@ -29,7 +29,7 @@ _SAME_TARGET = 0.2
 _HALF_BELIEF_USES = 60
 # A name is a word that an ordinary reader knows, and that the corpus uses enough to count beside.
 _PLAIN_RATE, _FEWEST_NAME_USES = 5e-7, 8
-# The best name is wrong one time in three, so the next ones get more say than their chances give them.
+# The best name is often wrong, so the next ones get more say than their chances give them.
 _HEDGE = 0.6
 _READ_A_NAME, _CODED_NAME, _ODD_PLURAL = 6, 0.6, 1.5
 # With less of a chance than this, no name is better than the best.
