@@ -10,12 +10,12 @@ from discovery.index.arrays import Floats, Ints, best
 from discovery.index.index import Index
 from discovery.index.places import Places
 from discovery.ranking.listing import Fate
+from discovery.ranking.names import Names, possible_names
 from discovery.ranking.needs import CODED
 from discovery.ranking.reading import Sample
 from discovery.ranking.reasons import reasons
 from discovery.ranking.scoring import Scoring
 from discovery.ranking.standings import Standings
-from discovery.ranking.targets import meaning_signals, possible_names
 from discovery.ranking.traits import COINED, coinage
 from discovery.ranking.weights import DISGUISE, SLANG, TARGET, Signals, weighted
 from discovery.results import Candidate, Example
@@ -44,7 +44,7 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
         forms[standings.because_of[form]].append(index.terms[form])
     near_seeds = scoring.seeds.contexts.terms.sum(axis=0) if scoring.seeded else facts.uses
     nouns = np.sort(near_seeds[(facts.noun > 0.5) & (facts.length == 1)])
-    names = possible_names(index, scoring.seeds.terms if scoring.seeded else rows[:0])
+    names = Names(index, possible_names(index, scoring.seeds.terms if scoring.seeded else rows[:0]))
 
     shown = [_shown_rows(samples[term]) for term in rows.tolist()]
     places = [samples[term].places[own] for term, own in zip(rows.tolist(), shown, strict=True)]
@@ -78,27 +78,29 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
         )
 
 
-def sense_signals(index: Index, term: int, sample: Sample, trusted: bool) -> Signals:
-    """How well each term would name what `term` stands for in its coded uses."""
+def sense_signals(index: Index, term: int, sample: Sample, trusted: bool, names: Names) -> Signals:
+    """How well each would name what `term` stands for in its coded uses."""
     topic, slot = index.vectors.topic[term], index.vectors.slot[term]
     if index.vectors.ordinary_topic[term].any():
         share = float((sample.scores[: sample.random] > CODED).mean()) if trusted and sample.random else 0.5
         ranked = np.where(trusted & (sample.scores >= 0), sample.scores * 2 - 0.5, sample.likeness)
         rows = best(ranked, max(_FEWEST_CODED, round(share * len(ranked))))
         (topic,), (slot,) = sample.contexts[rows].summed(np.zeros(len(rows), np.int64), 1).vectors(index)
-    return meaning_signals(index, topic, slot, sample.impression.labels if trusted else {})
+    return names.signals(topic, slot, sample.impression.labels if trusted else {})
 
 
 def _meaning(
-    index: Index, term: int, sample: Sample, trusted: bool, names: Ints, weights: Mapping[str, float]
+    index: Index, term: int, sample: Sample, trusted: bool, names: Names, weights: Mapping[str, float]
 ) -> tuple[str, ...]:
-    names = names[(index.facts.family[names] != index.facts.family[term]) & ~np.isin(names, index.facts.words[term])]
-    if not len(names):
+    facts = index.facts
+    other = (facts.family[names.terms] != facts.family[term]) & ~np.isin(names.terms, facts.words[term])
+    if not other.any():
         return ()
-    chances = softmax(weighted(sense_signals(index, term, sample, trusted), weights)[names])
+    chances = softmax(weighted(sense_signals(index, term, sample, trusted, names), weights)[other])
     first = best(chances, 2)
     first = first[chances[first] >= chances[first[0]] / 2]
-    return tuple(index.terms[name] for name in names[first]) if chances[first].sum() >= _SURE_MEANING else ()
+    sure = chances[first].sum() >= _SURE_MEANING
+    return tuple(index.terms[name] for name in names.terms[other][first]) if sure else ()
 
 
 def _kind(index: Index, term: int, coined: float, sample: Sample | None, standings: Standings) -> str | None:

@@ -8,9 +8,10 @@ import numpy as np
 from discovery.index.arrays import Doubles, Flags, Floats, Ints, best, unit
 from discovery.index.index import Index
 from discovery.index.uses import SLOT_OFFSETS, SLOT_WORDS
+from discovery.ranking.names import possible_names
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.spelling import Spellings, spellings_of
-from discovery.ranking.targets import Target, possible_names
+from discovery.ranking.targets import Target
 from discovery.ranking.traits import TELLING_OVERUSE, coinage, log_ratio, overuse, plural_excess, tightness, usual_names
 from discovery.ranking.weights import DISGUISE, SLANG, TARGET, UNUSUAL, Signals, Weights, weighted
 

@@ -15,6 +15,7 @@ from discovery.index.index import Index
 from discovery.index.places import uses_of
 from discovery.ranking.contexts import Contexts
 from discovery.ranking.impressions import Impression
+from discovery.ranking.names import Names, possible_names
 from discovery.ranking.needs import CODED, Detector
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.traits import plural_excess, usual_names
@@ -27,8 +28,6 @@ _NAMES = 6
 _SAME_TARGET = 0.2
 # A seed's vector is half noise at this many uses.
 _HALF_BELIEF_USES = 60
-# A name is a word that an ordinary reader knows, and that the corpus uses enough to count beside.
-_PLAIN_RATE, _FEWEST_NAME_USES = 5e-7, 8
 # The best name is often wrong, so the next ones get more say than their chances give them.
 _HEDGE = 0.6
 _READ_A_NAME, _CODED_NAME, _ODD_PLURAL = 6, 0.6, 1.5
@@ -73,7 +72,7 @@ def find_targets(
     detector: Detector | None,
 ) -> list[Target]:
     """Those with the most seeds come first. `given` holds the names that the user gave for some seeds."""
-    targets = []
+    targets, possible = [], Names(index, possible_names(index, seeds.terms))
     for group in _groups(index, seeds, given)[:MOST_TARGETS]:
         rows = np.flatnonzero(seeds.coded & np.isin(seeds.uses.owner, group))
         topic, slot = _mean_vectors(index, seeds, rows)
@@ -81,8 +80,8 @@ def find_targets(
         if told := list(dict.fromkeys(name for seed in group for name in given.get(seeds.words[seed], ()))):
             names, shares = np.array(told), np.full(len(told), 1 / len(told))
         else:
-            scores = weighted(name_signals(index, seeds, rows), weights)
-            names, shares = _best_names(index, possible_names(index, seeds.terms), scores, detector)
+            scores = weighted(name_signals(index, seeds, rows, possible), weights)
+            names, shares = _best_names(index, possible.terms, scores, detector)
         say = shares.astype(np.float32)
         whole_topic = unit(topic + unit(say @ index.vectors.topic[names]))
         whole_slot = unit(slot + unit(say @ index.vectors.slot[names]))
@@ -95,7 +94,7 @@ def _best_names(index: Index, names: Ints, scores: Doubles, detector: Detector |
     """And their shares. One code word does not explain another, so a name that is mostly coded is passed over."""
     if not len(names):
         return names, scores[:0]
-    chances = softmax(scores[names])
+    chances = softmax(scores)
     first = best(chances, _NAMES)
     if detector:
         uses = uses_of(index, names[first], _READ_A_NAME)
@@ -115,20 +114,13 @@ def names_in(index: Index, meaning: str, seeds: Seeds, seed: int, weights: Mappi
     if len(words) < 2:
         return words
     rows = np.flatnonzero(seeds.coded & (seeds.uses.owner == seed))
-    signals = meaning_signals(index, *_mean_vectors(index, seeds, rows), seeds.impression(rows).labels)
-    odds = weighted(signals, weights)[words]
+    signals = Names(index, np.array(words)).signals(*_mean_vectors(index, seeds, rows), seeds.impression(rows).labels)
+    odds = weighted(signals, weights)
     return [word for word, one in zip(words, odds, strict=True) if one >= odds.max() - _FRAMING_GAP]
 
 
-def possible_names(index: Index, coded_terms: Ints) -> Ints:
-    facts = index.facts
-    plain = (facts.ordinary_rate > _PLAIN_RATE) & (facts.open_slur == 0) & (facts.uses >= _FEWEST_NAME_USES)
-    plain &= (facts.length == 1) | (facts.in_dictionary > 0)
-    return np.flatnonzero(plain & ~np.isin(facts.family, facts.family[coded_terms[coded_terms >= 0]]))
-
-
-def name_signals(index: Index, seeds: Seeds, rows: Ints) -> Signals:
-    """How well each term would name what the seeds' uses at `rows` stand for."""
+def name_signals(index: Index, seeds: Seeds, rows: Ints, names: Names) -> Signals:
+    """How well each would name what the seeds' uses at `rows` stand for."""
     facts, passages = index.facts, index.passages
     has_seed = np.zeros(len(passages.size))
     has_seed[seeds.uses[rows].passage_rows(index)] = 1
@@ -136,30 +128,12 @@ def name_signals(index: Index, seeds: Seeds, rows: Ints) -> Signals:
     heat = np.sqrt(np.bincount(passages.thread, has_seed)) / (sizes + _THREAD_PRIOR)
     in_threads = index.over_passages((heat / heat.max())[passages.thread] * (1 - has_seed))
     beside = seeds.contexts.terms[rows].sum(axis=0)
-    return meaning_signals(index, *_mean_vectors(index, seeds, rows), seeds.impression(rows).labels) | {
+    counted = {
         "in_its_threads": np.log((in_threads + 1) / (facts.uses * in_threads.sum() / facts.uses.sum() + 1)),
         "in_its_passages": np.log((beside + 1) / (facts.company * beside.sum() / facts.company.sum() + 1)),
     }
-
-
-def meaning_signals(index: Index, topic: Floats, slot: Floats, labels: Mapping[str, float]) -> Signals:
-    """The signals of a name that need no pass over the corpus."""
-    facts, by_detector = index.facts, np.zeros(len(index), np.float32)
-    usual = np.zeros(len(index), np.float32)
-    for name, label in usual_names(index).items():
-        usual[name], by_detector[name] = 1, labels.get(label, 0)
-    return {
-        "same_topic": index.vectors.topic @ topic,
-        "same_slots": index.vectors.slot @ slot,
-        "common": np.log(facts.uses + 1),
-        "capitalised": facts.capitals,
-        "names_people": facts.person,
-        "in_dictionary": facts.in_dictionary,
-        "out_of_place": facts.departure,
-        "unusual_plural": plural_excess(index),
-        "usual_target": usual,
-        "named_by_detector": by_detector,
-    }
+    signals = names.signals(*_mean_vectors(index, seeds, rows), seeds.impression(rows).labels)
+    return signals | {name: values[names.terms] for name, values in counted.items()}
 
 
 def _with_names(index: Index, impression: Impression, names: Ints, shares: Doubles) -> Impression:

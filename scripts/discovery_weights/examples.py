@@ -1,6 +1,6 @@
 """Running the ranker on the cases, and keeping its signals beside the right answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from discovery.index.arrays import Doubles, Flags, Ints, scramble
 from discovery.index.index import Index
 from discovery.ranking.description import sense_signals
+from discovery.ranking.names import Names, possible_names
 from discovery.ranking.needs import Detector
 from discovery.ranking.reading import Reading
 from discovery.ranking.scoring import Question, Scoring
 from discovery.ranking.seeds import sort_uses
-from discovery.ranking.targets import name_signals, possible_names
+from discovery.ranking.targets import name_signals
 from discovery.ranking.weights import Signals, Weights, weighted
 from scripts.discovery_weights.cases import Forum
 
@@ -92,20 +93,22 @@ def target_namings(forum: Forum, detector: Detector | None, weights: Mapping[str
     index = forum.index
     for case in forum.cases:
         seeds = sort_uses(index, [case.seed], {}, detector)
-        signals = name_signals(index, seeds, np.flatnonzero(seeds.coded))
-        yield from _named(index, signals, possible_names(index, seeds.terms), case.names, weights)
+        names = Names(index, possible_names(index, seeds.terms))
+        signals = name_signals(index, seeds, np.flatnonzero(seeds.coded), names)
+        yield from _named(signals, among(index, names.terms, case.names), weights)
 
 
 def meaning_namings(forum: Forum, detector: Detector | None, weights: Mapping[str, float]) -> Iterator[Named]:
     index = forum.index
-    names = {index.ids.get(index.spell(word), -1): right for word, right in forum.meanings.items()}
-    terms = np.array([term for term in names if term >= 0 and index.facts.spread[term] >= _FEWEST_MEANING_THREADS])
+    meanings = {index.ids.get(index.spell(word), -1): right for word, right in forum.meanings.items()}
+    terms = np.array([term for term in meanings if term >= 0 and index.facts.spread[term] >= _FEWEST_MEANING_THREADS])
     terms = terms[np.argsort(scramble(terms))][:_MEANINGS_A_FORUM]
     reading = Reading(index, [], np.zeros(len(index), np.int64), detector)
     reading.read(terms)
     for term in terms.tolist():
-        signals = sense_signals(index, term, reading.samples[term], trusted=bool(detector))
-        yield from _named(index, signals, possible_names(index, np.array([term])), names[term], weights)
+        names = Names(index, possible_names(index, np.array([term])))
+        signals = sense_signals(index, term, reading.samples[term], bool(detector), names)
+        yield from _named(signals, among(index, names.terms, meanings[term]), weights)
 
 
 def among(index: Index, terms: Ints, words: Iterable[str]) -> Flags:
@@ -114,14 +117,11 @@ def among(index: Index, terms: Ints, words: Iterable[str]) -> Flags:
     return np.isin(index.facts.family[terms], index.facts.family[listed])
 
 
-def _named(
-    index: Index, signals: Signals, names: Ints, right: Sequence[str], weights: Mapping[str, float]
-) -> Iterator[Named]:
-    names = names[np.argsort(-weighted(signals, weights)[names])]
-    is_right = among(index, names, right)
-    kept = is_right | (np.arange(len(names)) < _NAMES_KEPT)
-    if is_right.any():
-        yield Named(_taken(signals, names[kept]), is_right[kept])
+def _named(signals: Signals, right: Flags, weights: Mapping[str, float]) -> Iterator[Named]:
+    order = np.argsort(-weighted(signals, weights))
+    kept = order[right[order] | (np.arange(len(order)) < _NAMES_KEPT)]
+    if right.any():
+        yield Named(_taken(signals, kept), right[kept])
 
 
 def _taken(signals: Signals, rows: Ints) -> Signals:
