@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 from scipy.special import softmax
 
-from discovery.index.arrays import Floats, Ints, best
+from discovery.index.arrays import Flags, Floats, Ints, best
 from discovery.index.index import Index
 from discovery.index.places import Places
 from discovery.ranking.listing import Fate
@@ -16,7 +16,7 @@ from discovery.ranking.reading import Sample
 from discovery.ranking.reasons import reasons
 from discovery.ranking.scoring import Scoring
 from discovery.ranking.standings import Standings
-from discovery.ranking.traits import COINED, coinage
+from discovery.ranking.traits import COINED, coinage, usual_names
 from discovery.ranking.weights import DISGUISE, SLANG, TARGET, Signals, weighted
 from discovery.results import Candidate, Example
 from lexicons.terms import normalise
@@ -29,7 +29,7 @@ _EXAMPLES_A_SIDE = 6
 _OFTEN_CODED, _SELDOM_CODED, _FEWEST_CODED = 0.25, 0.1, 3
 # The chances, by the fitted models, from which a relation, a target or a meaning is stated.
 _SAME_TARGET, _SAME_DISGUISE, _SURE, _SURE_MEANING = 0.4, 0.3, 0.7, 0.7
-_SURE_LABEL = 0.55
+_SURE_LABEL, _MAYBE_CODE = 0.55, 0.5
 _SURELY_CODED = 0.75
 _FORMS_SHOWN = 6
 
@@ -45,6 +45,7 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
     near_seeds = scoring.seeds.contexts.terms.sum(axis=0) if scoring.seeded else facts.uses
     nouns = np.sort(near_seeds[(facts.noun > 0.5) & (facts.length == 1)])
     names = Names(index, possible_names(index, scoring.seeds.terms if scoring.seeded else rows[:0]))
+    code = _maybe_code(index, standings)
 
     shown = [_shown_rows(samples[term]) for term in rows.tolist()]
     places = [samples[term].places[own] for term, own in zip(rows.tolist(), shown, strict=True)]
@@ -70,12 +71,18 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
             target=None
             if kind == "plain"
             else _target(standings, term, index.terms[term], sample.impression.labels if trusted else {}),
-            likely_meaning=_meaning(index, term, sample, trusted, names, meanings) if hides else (),
+            likely_meaning=_meaning(index, term, sample, trusted, names, code, meanings) if hides else (),
             forms=tuple(forms[term][:_FORMS_SHOWN]),
             about=standings.targets[standings.target[term]].names if standings.targets else (),
             reasons=reasons(index, standings, term),
             examples=_examples(uses, (sample.scores if len(sample.read) else sample.likeness)[own]),
         )
+
+
+def _maybe_code(index: Index, standings: Standings) -> Flags:
+    code = (standings.chances.get(DISGUISE, 0) >= _SAME_DISGUISE) | (standings.chances[SLANG] >= _MAYBE_CODE)
+    code[list(usual_names(index))] = False
+    return code
 
 
 def sense_signals(index: Index, term: int, sample: Sample, trusted: bool, names: Names) -> Signals:
@@ -90,7 +97,7 @@ def sense_signals(index: Index, term: int, sample: Sample, trusted: bool, names:
 
 
 def _meaning(
-    index: Index, term: int, sample: Sample, trusted: bool, names: Names, weights: Mapping[str, float]
+    index: Index, term: int, sample: Sample, trusted: bool, names: Names, code: Flags, weights: Mapping[str, float]
 ) -> tuple[str, ...]:
     facts = index.facts
     other = (facts.family[names.terms] != facts.family[term]) & ~np.isin(names.terms, facts.words[term])
@@ -98,7 +105,8 @@ def _meaning(
         return ()
     chances = softmax(weighted(sense_signals(index, term, sample, trusted, names), weights)[other])
     first = best(chances, 2)
-    first = first[chances[first] >= chances[first[0]] / 2]
+    # One code word does not explain another, though nothing else is used so much like it.
+    first = first[(chances[first] >= chances[first[0]] / 2) & ~code[names.terms[other][first]]]
     sure = chances[first].sum() >= _SURE_MEANING
     return tuple(index.terms[name] for name in names.terms[other][first]) if sure else ()
 

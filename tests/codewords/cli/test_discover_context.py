@@ -208,6 +208,13 @@ def test_about_needs_no_seed_and_outlasts_ranking_again(run, forum):
     assert rank_again(last_run(), Decisions()).targets[0].names == ("marijuana",)
 
 
+def test_one_code_word_is_not_given_as_the_meaning_of_another(example_posts):
+    code = {"skype", "google", "yahoo", "bing", "skittle", "butterfly"}
+    rows = [one for one in discover(example_posts, "skype", top=10).candidates if one.term in code]
+    assert len(rows) == 5
+    assert not code & {word for one in rows for word in one.likely_meaning}
+
+
 def test_disguised_only_lists_nothing_else(run, example_posts):
     run("discover", "--seed", "skype", example_posts, "--disguised-only")
     assert {row["kind"] for row in table()} == {"disguised"}
