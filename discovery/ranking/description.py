@@ -70,7 +70,7 @@ def describe(scoring: Scoring, standings: Standings, rows: Ints, meanings: Mappi
             relation=relation,
             target=None
             if kind == "plain"
-            else _target(standings, term, index.terms[term], sample.impression.labels if trusted else {}),
+            else _target(index, standings, term, sample.impression.labels if trusted else {}),
             likely_meaning=_meaning(index, term, sample, trusted, names, code, meanings) if hides else (),
             forms=tuple(forms[term][:_FORMS_SHOWN]),
             about=standings.targets[standings.target[term]].names if standings.targets else (),
@@ -141,13 +141,15 @@ def _relation(standings: Standings, term: int, both_ordinary: bool) -> str | Non
     return TARGET if target >= _SAME_TARGET else DISGUISE if disguise >= _SAME_DISGUISE else None
 
 
-def _target(standings: Standings, term: int, name: str, labels: Mapping[str, float]) -> str | None:
+def _target(index: Index, standings: Standings, term: int, labels: Mapping[str, float]) -> str | None:
     """By the detector where most coded uses agree, else the seeds' where the term is surely a word for it."""
     if named := [label for label, chance in labels.items() if label and chance >= _SURE_LABEL]:
         return named[0]
     if TARGET in standings.chances and standings.chances[TARGET][term] >= _SURE:
         names = standings.targets[standings.target[term]].names
-        return names[0] if names and name not in names else None
+        if names and index.terms[term] not in names:
+            # One target has one name in the column, whichever way it was found.
+            return usual_names(index).get(index.ids[names[0]], names[0])
     return None
 
 

@@ -109,7 +109,7 @@ def _usage(index: Index, standings: Standings, term: int) -> Iterator[str]:
     ordinary = "the baseline posts" if index.has_baseline else "ordinary text"
     if "read" in counts and (read := counts["read"][term]):
         coded = counts["read_as_coded"][term]
-        yield f"Of its {read:.0f} uses that look most like code, the detector calls {coded:.0f} coded."
+        yield f"Of its uses that look most like code, the detector calls {coded:.0f} of {read:.0f} coded."
     if uses >= _TELLING_RATIO * (expected + 1):
         rate = f"{expected:,.0f}" if expected >= 1 else "less than one"
         where = f" in {facts.threads[term]:,.0f} threads" if index.has_threads else ""
