@@ -38,7 +38,7 @@ def show_discovery(discovery: Discovery, outputs: Sequence[Path]) -> None:
     lines = list(_network_lines(discovery.network)) if discovery.network else []
     lines += [*discovery.why, *map(_target_line, discovery.targets)]
     if not all(target.given for target in discovery.targets):
-        lines.append("If that is wrong, name the target with --about WORD. It changes the list a good deal.")
+        lines.append("You can name the target yourself with --about WORD, which changes the list a good deal.")
     if not piped and discovery.candidates:
         _show_candidates(discovery.candidates[:SHOWN_ROWS])
         say("")

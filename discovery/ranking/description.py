@@ -117,21 +117,24 @@ def _kind(index: Index, term: int, coined: float, sample: Sample | None, standin
         return "overt"
     is_coinage = coined > COINED and any(map(str.isalpha, index.terms[term]))
     disguise = standings.chances[DISGUISE][term] if DISGUISE in standings.chances else 0
-    if sample is None:
-        if is_coinage:
-            # A name that is in the news is unknown to ordinary text too.
-            return "coinage" if index.facts.capitals[term] < 0.5 else None
-        return "disguised" if disguise >= _SURE else None
-    coded = sample.scores[sample.read] > CODED
-    # One that is mostly regular shows its coded sense in its likeliest uses.
-    enough = coded.sum() >= min(_FEWEST_CODED, len(coded)) and coded.mean() >= _OFTEN_CODED
-    if enough or (sample.scores > _SURELY_CODED).sum() >= 2:
+    if sample and _reads_as_code(sample):
         # In a hostile thread the detector calls topic words coded too, so the counts must agree.
         agreed = standings.chances[SLANG][term] >= _SURE or disguise >= _SAME_DISGUISE
         return "coinage" if is_coinage else "disguised" if agreed else None
     if is_coinage:
+        # A name that is in the news is unknown to ordinary text too.
         return "coinage" if index.facts.capitals[term] < 0.5 else None
+    if sample is None:
+        return "disguised" if disguise >= _SURE else None
+    coded = sample.scores[sample.read] > CODED
     return "plain" if len(coded) >= FEWEST_FOR_A_SHARE and coded.mean() <= _SELDOM_CODED else None
+
+
+def _reads_as_code(sample: Sample) -> bool:
+    """A word that is mostly regular shows its coded sense in its likeliest uses."""
+    coded = sample.scores[sample.read] > CODED
+    enough = coded.sum() >= min(_FEWEST_CODED, len(coded)) and coded.mean() >= _OFTEN_CODED
+    return bool(enough or (sample.scores > _SURELY_CODED).sum() >= 2)
 
 
 def _relation(standings: Standings, term: int, both_ordinary: bool) -> str | None:
