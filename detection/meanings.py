@@ -2,6 +2,9 @@
 
 A sentence encoder reads each meaning once. The general layer's log-odds are then weighed together with two likenesses
 to the meaning: that of the use itself, which the adapters learnt to place near its meaning, and that of the passage.
+A meaning also says that the word has a coded sense, so how suspect the word looks anywhere stops being evidence: the
+`contrast` is a reading that learnt only what sets one word's two senses apart.
+
 The weights go by the kind of meaning. The general layer knows hate and drugs, so it counts for less with a meaning from
 another domain, and a vague meaning leaves it as it is.
 """
@@ -20,7 +23,7 @@ from detection.naming import Namer
 from lexicons.types import Use
 
 KINDS = HOME, OTHER, VAGUE = "hate or drugs", "another domain", "vague"
-EVIDENCE = ("constant", "general layer", "passage", "use", "slang")
+EVIDENCE = ("constant", "general layer", "passage", "use", "slang", "contrast")
 # Several times the lexicon.
 _MEANINGS_KEPT = 20_000
 
@@ -39,13 +42,12 @@ class MeaningLayer:
     doubt: float
     """A passage is read only if the log-odds without it are nearer to 0 than this."""
     pointing: Vectors | None = None
-    """From a use's standardised vector to its meaning's vector. A last row tells slang from plain senses."""
+    """From a use's standardised vector to its meaning's vector. Further rows give the rest of the `EVIDENCE`."""
 
-    def for_new_layer(self, *, same_vectors: bool) -> "MeaningLayer":
+    def for_new_layer(self) -> "MeaningLayer":
         """For a general layer that a user has trained, which knows their domain as the shipped one knows its own."""
         own = [KINDS.index(HOME if kind == OTHER else kind) for kind in KINDS]
-        pointing = self.pointing if same_vectors else None
-        return replace(self, weights=self.weights[own], passage_weights=self.passage_weights[own], pointing=pointing)
+        return replace(self, weights=self.weights[own], passage_weights=self.passage_weights[own], pointing=None)
 
     def centred(self, meanings: Vectors) -> Vectors:
         return _unit(meanings - self.centres[0])
@@ -54,8 +56,8 @@ class MeaningLayer:
         """A row for each use, and the columns of `EVIDENCE`. `meanings` are `centred`."""
         columns = [np.ones(len(log_odds)), log_odds, ((passages - self.centres[1]) * meanings).sum(axis=1)]
         if self.pointing is not None:
-            points = row_by_row(standard, self.pointing)
-            columns += [(_unit(points[:, :-1]) * meanings).sum(axis=1), points[:, -1]]
+            place, readings = np.hsplit(row_by_row(standard, self.pointing), [meanings.shape[1]])
+            columns += [(_unit(place) * meanings).sum(axis=1), *readings.T]
         return np.column_stack(columns)
 
     def log_odds(self, log_odds: Margins, standard: Vectors, meanings: Vectors, passages: Vectors) -> Margins:

@@ -88,7 +88,7 @@ class Model:
             if self.meanings and (told := [at for at in np.flatnonzero(leaving) if uses[rows[at]].meaning.strip()]):
                 own, asked = guessed[told], [uses[at] for at in rows[told]]
                 glance = self.meanings.at_a_glance(asked, self.code.log_odds(own), self.code.standardise(own))
-                leaving[told] = glance < way_out.bar
+                leaving[told] = glance < way_out.told_bar
             may_leave[rows[leaving]] = False
             guesses.update(zip(rows[leaving].tolist(), guessed[leaving], strict=True))
             return np.asarray(~leaving | whole)

@@ -12,4 +12,6 @@ class Exit:
     guess: Network
     """From its views there to the vector that the whole encoder would give it."""
     bar: float
-    """It leaves with that guess if the guess's log-odds are lower, both with its meaning and without."""
+    """It leaves with that guess if the guess's log-odds are lower."""
+    told_bar: float
+    """And, if it has a meaning, lower than this with that meaning."""

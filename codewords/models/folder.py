@@ -22,7 +22,7 @@ from detection.naming import Namer
 from detection.shortcut import Exit
 from lexicons.errors import CodewordsError
 
-FORMAT = 3
+FORMAT = 4
 SHIPPED = Path(__file__).parent / "default"
 MULTILINGUAL = SHIPPED.with_name("multilingual")
 _SETTINGS, _WEIGHTS = "model.json", "weights.safetensors"
@@ -86,7 +86,7 @@ def save_model(model: StoredModel, folder: Path) -> None:
         **{name: list(namer.names) if namer else [] for name, namer in namers.items()},
         "sure": {name: namer.sure for name, namer in namers.items() if namer},
         "meanings": {"encoder": dict(meanings.encoder), "doubt": meanings.doubt} if meanings else None,
-        "exits": [{"depth": one.depth, "bar": one.bar} for one in model.exits],
+        "exits": [{"depth": one.depth, "bar": one.bar, "told_bar": one.told_bar} for one in model.exits],
         "marks": asdict(model.mark_weights) if model.mark_weights else None,
         "weights_sha256": hashlib.sha256(weights).hexdigest(),
         "about": dict(model.about),
@@ -179,7 +179,12 @@ def _meanings(settings: dict[str, Any], tensors: Weights) -> MeaningLayer:
 
 def _exits(settings: dict[str, Any], tensors: Weights) -> tuple[Exit, ...]:
     exits = tuple(
-        Exit(int(one["depth"]), Network(*(tensors[f"exits.{at}.{part}"] for part in _NETWORK_PARTS)), float(one["bar"]))
+        Exit(
+            int(one["depth"]),
+            Network(*(tensors[f"exits.{at}.{part}"] for part in _NETWORK_PARTS)),
+            float(one["bar"]),
+            float(one.get("told_bar", one["bar"])),
+        )
         for at, one in enumerate(settings.get("exits", ()))
     )
     if any(earlier >= later for earlier, later in pairwise([0, *(one.depth for one in exits)])):

@@ -52,7 +52,7 @@ class AdaptedTransformer:
         logging.disable_progress_bar()
         self.checkpoint, self.window, self.device = checkpoint, window, device
         already_adapted = [int(name.split(".")[2]) for name in adapters or ()]
-        self._frozen_layers = min(already_adapted, default=max(0, checkpoint.layers - adapted_layers))
+        self.frozen_layers = min(already_adapted, default=max(0, checkpoint.layers - adapted_layers))
         self._model = AutoModel.from_pretrained(
             checkpoint.folder,
             add_pooling_layer=False,
@@ -63,7 +63,7 @@ class AdaptedTransformer:
         self._model.float().eval().requires_grad_(False)
         with torch.random.fork_rng(devices=[]):
             torch.default_generator.manual_seed(0)
-            for layer in self._model.encoder.layer[self._frozen_layers :]:
+            for layer in self._model.encoder.layer[self.frozen_layers :]:
                 for name in LINEAR_MAPS:
                     layer.set_submodule(name, _Adapter(layer.get_submodule(name)))
         self._model.to(device)
@@ -109,14 +109,14 @@ class AdaptedTransformer:
         padding = self.checkpoint.config["pad_token_id"]
         padded, present = self._pad([torch.tensor(row) for row in ids], padding)
         states = self._model.embeddings(input_ids=padded)
-        for layer in self._model.encoder.layer[: self._frozen_layers]:
+        for layer in self._model.encoder.layer[: self.frozen_layers]:
             states = _attend(layer, states, states, present)
         return [row[: len(tokens)] for row, tokens in zip(states, ids, strict=True)]
 
     def adapted_vectors(self, frozen: Sequence[Tensor], uses: Sequence[Sequence[Window]]) -> Tensor:
         """A vector for each of `uses[i]`, which lie in the window whose states are `frozen[i]`, in that order."""
         states, present = self._pad([row.float() for row in frozen])
-        *middle, last = self._model.encoder.layer[self._frozen_layers :]
+        *middle, last = self._model.encoder.layer[self.frozen_layers :]
         for layer in middle:
             states = _attend(layer, states, states, present)
         pools, used = self._pad([torch.from_numpy(pooling(windows, states.shape[1])) for windows in uses])

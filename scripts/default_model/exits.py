@@ -12,6 +12,7 @@ from torch.nn import functional
 from detection.encoders.base import Vectors
 from detection.encoders.quantised import Positions, QuantisedTransformer
 from detection.layers import CodeModel, Network
+from detection.meanings import MeaningLayer
 from lexicons.types import Use
 
 _WIDTH, _STEPS, _ROWS_A_STEP, _RATE, _DROPOUT = 96, 600, 192, 3e-3, 0.25
@@ -32,10 +33,11 @@ def views(
     return encoder.encode(uses, [(depth, partial(keep, depth)) for depth in depths]), early
 
 
-def fit_guess(early: Vectors, vectors: Vectors, code: CodeModel, pointing: Vectors) -> Network:
+def fit_guess(early: Vectors, vectors: Vectors, code: CodeModel, meanings: MeaningLayer) -> Network:
     torch.manual_seed(0)
     centre, spread = early.mean(axis=0), early.std(axis=0) + 1e-3
-    inputs, maps = torch.tensor((early - centre) / spread), torch.tensor(pointing)
+    inputs, maps = torch.tensor((early - centre) / spread), torch.tensor(meanings.pointing)
+    width = meanings.centres.shape[1]
     layer = {name: torch.tensor(values) for name, values in vars(code.general).items()}
     hidden, output = nn.Linear(early.shape[1], _WIDTH), nn.Linear(_WIDTH, vectors.shape[1])
 
@@ -45,8 +47,8 @@ def fit_guess(early: Vectors, vectors: Vectors, code: CodeModel, pointing: Vecto
             (general + layer["hidden_bias"]).relu(), layer["output_weight"], layer["output_bias"]
         )
         regular, coded = torch.cdist(placed, layer["anchors"]).T
-        direction = _POINT_WEIGHT**0.5 * functional.normalize(points[:, :-1])
-        return torch.column_stack([layer["calibration"] * (regular - coded), direction, points[:, -1] / 2])
+        direction = _POINT_WEIGHT**0.5 * functional.normalize(points[:, :width])
+        return torch.column_stack([layer["calibration"] * (regular - coded), direction, points[:, width:] / 2])
 
     both, split = torch.cat([layer["hidden_weight"], maps]), [len(layer["hidden_weight"]), len(maps)]
     wanted = reading(*torch.split(torch.tensor(code.standardise(vectors)) @ both.T, split, dim=1))

@@ -19,8 +19,8 @@ from scripts.default_model.meaning_layer import Read, fit_weights, questions
 from scripts.default_model.senses import Sense
 
 # How much each kind of held-out lesson counts: a row in the general layer, and the whole kind in the meaning layer.
-_IN_GENERAL_LAYER = {"forums": 1.0, "whistles": 0.4, "planted": 1.0, "plain": 0.5}
-_IN_MEANING_LAYER = {"forums": 1.0, "whistles": 0.4, "planted": 0.15, "slang": 1.0}
+_IN_GENERAL_LAYER = {"forums": 1.0, "whistles": 1.0, "planted": 1.0, "plain": 0.5}
+_IN_MEANING_LAYER = {"forums": 1.0, "whistles": 0.6, "planted": 0.15, "slang": 0.6, "dictionary": 0.4}
 # Of regular uses that are asked about another word's meaning.
 _STRANGER_WEIGHT = 0.05
 _FOLDS = 3
@@ -34,7 +34,7 @@ def general_layers(
     rows = embedded(
         [one for kind in _IN_GENERAL_LAYER for one in lessons[kind]], np.vstack([vectors[k] for k in _IN_GENERAL_LAYER])
     )
-    weights = np.array([weight for kind, weight in _IN_GENERAL_LAYER.items() for _ in lessons[kind]], dtype=np.float32)
+    weights = np.array([say * one.weight for kind, say in _IN_GENERAL_LAYER.items() for one in lessons[kind]], "f")
 
     def folds(words: Sequence[str]) -> Margins:
         return np.array([zlib.adler32(word.encode()) % _FOLDS for word in words])
@@ -46,7 +46,9 @@ def general_layers(
         for kind, own in lessons.items():
             left_out = folds([one.use.term for one in own]) == fold
             margins[kind][left_out] = code.log_odds(vectors[kind][left_out])
-    slope = fit_slope(margins["forums"], np.array([one.coded for one in lessons["forums"]]))
+    # The verdict is set by false alarms, and not midway between the classes. That must not flatten the slope.
+    every = np.concatenate([margins[kind] for kind in _IN_GENERAL_LAYER])
+    slope = fit_slope(every - (every[rows.coded].mean() + every[~rows.coded].mean()) / 2, rows.coded)
     code = general_layer(heads, rows, weights, vectors["plain"], start)
     return replace(code, general=replace(code.general, calibration=slope)), {k: slope * v for k, v in margins.items()}
 

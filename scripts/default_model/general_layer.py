@@ -18,8 +18,10 @@ from detection.training import Embedded, Settings
 # How little the regression holds back the heads, and the vectors' single dimensions.
 _HEAD_FREEDOM, _VECTOR_FREEDOM = 3, 0.01
 _RANDOM_FEATURE_SIZE = 0.25
+# A margin hardly grows beyond an anchor. With anchors at the classes' means, sure uses would score like likely ones.
+_ANCHOR_REACH = 3
 # Of the control's plain nouns in the imageboard.
-_CONTROL_RATE = 0.05
+_CONTROL_RATE = 0.035
 
 
 def general_layer(
@@ -36,6 +38,7 @@ def general_layer(
     fitted = LogisticRegression(max_iter=500).fit(features, rows.coded, sample_weight=weights).coef_[0]
     layer = _network(fitted[: len(heads)] @ directions + fitted[len(heads) :] * _VECTOR_FREEDOM)
     anchors = layer.transform(np.stack([standard[rows.coded == coded].mean(axis=0) for coded in (False, True)]))
+    anchors[:, 0] = anchors[:, 0].mean() + _ANCHOR_REACH * (anchors[:, 0] - anchors[:, 0].mean())
     points = layer.transform(np.asarray((plain - centre) / spread))
 
     def moved(shift: float) -> Layer:

@@ -46,7 +46,7 @@ class Example:
 def examples(sources: Sources, *, later: bool = False) -> list[Example]:
     """Uses that were drawn by their word. An open slur and a word that is only mentioned hide nothing.
 
-    `later` adds those of more kinds of forum, which only the last stage learns from.
+    `later` adds those of more words and kinds of forum, which only the last stage learns from.
     """
     earlier = read_rows(sources.folder / "training/real-uses.jsonl.gz")
     rows = [row | {"label": "coded" if row["label"] else "regular"} for row in earlier]
@@ -60,9 +60,15 @@ def examples(sources: Sources, *, later: bool = False) -> list[Example]:
     ]
 
 
-def lessons(sources: Sources, seed: int = 0, reach: tuple[int, int] = _REACH, *, later: bool = False) -> list[Lesson]:
+def slang_examples(sources: Sources) -> list[Example]:
+    """Uses of slang from any domain. Here `coded` says that a use has its word's meaning in `slang.tsv`."""
+    rows = read_rows(LABELS / "slang-uses.jsonl.gz")
+    return [_example(sources, row, row["word"]) for row in rows if row["label"] != "unclear"]
+
+
+def lessons(sources: Sources, seed: int = 0, reach: tuple[int, int] = _REACH) -> list[Lesson]:
     """`seed` draws the plain words, and the uses of words that have too many."""
-    every, passages = examples(sources, later=later), read_rows(LABELS / "passages.jsonl.gz")
+    every, passages = examples(sources), read_rows(LABELS / "passages.jsonl.gz")
     chance, plain = random.Random(seed), _plain_words(sources, passages, every)
     passages = [one for one in passages if _has_coded(one) or chance.random() < _KEPT_PLAIN_PASSAGES]
     taught = [one for passage in passages for one in _passage_lessons(sources, passage, chance)]
@@ -71,9 +77,10 @@ def lessons(sources: Sources, seed: int = 0, reach: tuple[int, int] = _REACH, *,
     return _allowed(sources, taught)
 
 
-def with_plain_words(sources: Sources, others: Sequence[Lesson]) -> list[Lesson]:
+def with_plain_words(sources: Sources, others: Sequence[Lesson], *, later: bool = False) -> list[Lesson]:
     """Add plain words of the same texts as regular, or a text's mood alone would predict its label."""
-    chance, plain = random.Random(0), _plain_words(sources, read_rows(LABELS / "passages.jsonl.gz"), examples(sources))
+    passages = read_rows(LABELS / "passages.jsonl.gz")
+    chance, plain = random.Random(0), _plain_words(sources, passages, examples(sources, later=later))
     return [*others, *_allowed(sources, [one for lesson in others for one in _beside(lesson, plain, chance)])]
 
 

@@ -21,25 +21,27 @@ from detection.tuning import Lesson
 from scripts.default_model import curriculum, exits, finishing, meaning_layer
 from scripts.default_model.last_lessons import everyday_uses, last_lessons
 from scripts.default_model.meaning_layer import Read
-from scripts.default_model.refining import Refiner, verdict_head
+from scripts.default_model.refining import Refiner
 from scripts.default_model.senses import Sense
 from scripts.default_model.sources import Sources
-from scripts.default_model.stages import MENTIONED_TASK, TARGETS, VEILED_TASK, Design
+from scripts.default_model.stages import CONTRAST_TASK, MENTIONED_TASK, TARGETS, VEILED_TASK, Design
 
-_RATE = 5e-4
-# Against 48 tokens it costs 0.004 of AUC on held-out words, and saves a third of the time.
+_RATES = 5e-4, 4e-4
+# Against 48 tokens it saves a third of the time. Held-out words of forums gain 0.01 of AUC, and dog whistles lose 0.03.
 WINDOW = 28
 PASSAGE_WINDOW = 48
-# On held-out words, reading every passage gains 0.002 of AUC more, and these exits cost less than that.
-DOUBT = 2.5
-BARS = {2: -2.5, 4: -2.3}
+# Beyond these log-odds a passage seldom turns the verdict. It has more say where there is no `pointing`.
+DOUBT, MULTILINGUAL_DOUBT = 1.0, 2.5
+# On held-out words these exits cost under 0.005 of AUC.
+BARS, TOLD_BAR = {2: -3.3, 4: -2.9, 6: -2.6}, -1.8
 # Enough for the few weights of a layer that has no `pointing`.
 _MULTILINGUAL_ROWS_A_KIND = 900
 _DICTIONARY_MEANINGS = 3000
 
 
 def english(start: StoredModel, design: Design, sources: Sources, kept: Path, device: str) -> StoredModel:
-    taught, held_out = last_lessons(sources)
+    (first, held_out), second = last_lessons(sources), last_lessons(sources, second=True)[0]
+    taught = first + second
     held_out["plain"] = curriculum.plain_nouns(sources)
     described = load_checkpoint(design.sentences).describe(PASSAGE_WINDOW)
     sentences = open_sentences(described)
@@ -48,23 +50,29 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
         centred = vectors - vectors.mean(axis=0)
         centred /= np.linalg.norm(centred, axis=1, keepdims=True)
         tuner = Refiner(start, dict(zip(lines, centred, strict=True)), device)
-        tuner.teach(taught, "Teaching meanings", _RATE)
-        own = {name: getattr(tuner, name).detach().cpu().numpy() for name in ("heads", "pointing")}
-        save_file(tuner.encoder.adapters() | own | {"centre": vectors.mean(axis=0)}, kept)
+        passes = []
+        for lessons, rate in zip((first, second), _RATES, strict=True):
+            if device == "cpu":
+                tuner.read_lower_layers(lessons)
+            tuner.teach(lessons, "Teaching meanings", rate)
+            own = {name: getattr(tuner, name).detach().cpu().numpy().copy() for name in ("heads", "pointing")}
+            passes.append(tuner.encoder.adapters() | own | {"centre": vectors.mean(axis=0)})
+        # Their mean judges held-out words better than either does.
+        save_file({name: np.mean([one[name] for one in passes], axis=0) for name in passes[0]}, kept)
     learnt = load_file(kept)
-    model = halfway(start, learnt, taught)
+    model = _with_adapters(start, learnt, taught)
     encoder = load_encoder(model, device="cpu", precision="int8")
     assert isinstance(encoder, QuantisedTransformer)
 
     seen = {kind: exits.views(encoder, [one.use for one in own], list(BARS)) for kind, own in held_out.items()}
-    heads = np.vstack([learnt["heads"][:MENTIONED_TASK], verdict_head(start.code)]).astype(np.float32)
+    heads = learnt["heads"][: MENTIONED_TASK + 1]
     code, log_odds = finishing.general_layers(heads, held_out, {k: v for k, (v, _) in seen.items()}, start.code)
     read = {
         kind: Read(own, seen[kind][0], sentences.passages([one.use for one in own]), log_odds[kind])
         for kind, own in held_out.items()
         if kind != "stances"
     }
-    pointing = np.vstack([learnt["pointing"], learnt["heads"][VEILED_TASK, :-1] * code.spread])
+    pointing = np.vstack([learnt["pointing"], learnt["heads"][[VEILED_TASK, CONTRAST_TASK], :-1] * code.spread])
     model = replace(model, code=code)
     meanings = _meanings(model, design, read, taught, learnt["centre"], pointing)
 
@@ -77,7 +85,10 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
         stances=finishing.stance_namer(learnt["heads"][MENTIONED_TASK], held_out["stances"], seen["stances"][0]),
         exits=tuple(
             Exit(
-                depth, exits.fit_guess(np.vstack([early[depth], early_slang[depth][::2]]), vectors, code, pointing), bar
+                depth,
+                exits.fit_guess(np.vstack([early[depth], early_slang[depth][::2]]), vectors, code, meanings),
+                bar,
+                TOLD_BAR,
             )
             for depth, bar in BARS.items()
         ),
@@ -96,21 +107,15 @@ def multilingual(start: StoredModel, design: Design, sources: Sources) -> Stored
     return replace(start, meanings=_meanings(start, design, read, taught))
 
 
-def halfway(start: StoredModel, learnt: Mapping[str, Vectors], taught: Sequence[Lesson]) -> StoredModel:
-    """The mean of the adapters before and after the stage, which judges held-out words better than those after."""
-    assert start.targets
-    adapters = {
-        name: ((one + learnt[name]) / 2).astype(np.float16).astype(np.float32) for name, one in start.adapters.items()
-    }
-    head = np.mean(
-        [learnt["heads"][-len(TARGETS) :], np.column_stack([start.targets.weight, start.targets.bias])], axis=0
-    )
+def _with_adapters(start: StoredModel, learnt: Mapping[str, Vectors], taught: Sequence[Lesson]) -> StoredModel:
+    adapters = {name: learnt[name].astype(np.float16).astype(np.float32) for name in start.adapters}
+    head = learnt["heads"][-len(TARGETS) :]
     words = {layer_key(one.use.term) for one in taught if one.task != VEILED_TASK}.union(start.about["words"])
     return replace(
         start,
         encoder={**start.encoder, "window": WINDOW},
         adapters=adapters,
-        targets=Namer(start.targets.names, head[:, :-1], head[:, -1]),
+        targets=Namer(tuple(TARGETS.values()), head[:, :-1], head[:, -1]),
         about={**start.about, "words": sorted(words)},
     )
 
@@ -133,7 +138,9 @@ def _meanings(
     centres = np.stack([usual, np.vstack([one.passages for one in read.values()]).mean(axis=0)])
     unfitted = np.zeros(0, dtype=np.float32)
     kinds = meaning_layer.kinds(sentences, usual, dictionary)
-    layer = MeaningLayer(described, centres, kinds, unfitted, unfitted, DOUBT, pointing)
+    layer = MeaningLayer(
+        described, centres, kinds, unfitted, unfitted, MULTILINGUAL_DOUBT if pointing is None else DOUBT, pointing
+    )
     return finishing.weighed(layer, model.code, read, dict(zip(lines, vectors, strict=True)))
 
 

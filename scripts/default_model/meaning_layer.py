@@ -21,6 +21,11 @@ from scripts.default_model.senses import Sense
 
 _HOME_CATEGORIES = ("hate", "extremism", "drugs")
 _KIND_FREEDOM = 30
+# People give meanings for words that have both senses in their forum, so uses of other words count for little.
+_LONE_SENSE_SHARE = 0.1
+# Misses cost more once a word is known to be in coded use, so its own meaning may bring so many times the false alarms.
+# Another word's meaning then still brings fewer than none does.
+_OWN_MEANING_LEEWAY = 1.3
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Questions:
     """Of each meaning's kinds."""
     asker: NDArray[np.intp]
     truth: NDArray[np.bool_]
+    shares: Margins
+    """How much each use counts among them."""
     weight: float
 
     def answers(self, weights: Vectors) -> Margins:
@@ -52,11 +59,14 @@ class Questions:
         return best
 
     def false_alarms(self, weights: Vectors) -> float:
-        return float(np.mean(self.answers(weights)[~self.truth] >= 0))
+        return self._mean(self.answers(weights) >= 0, ~self.truth)
 
     def loss(self, weights: Vectors) -> float:
         losses = np.logaddexp(0, np.where(self.truth, -1, 1) * self.answers(weights))
-        return self.weight * sum(float(losses[self.truth == side].mean()) for side in set(self.truth))
+        return self.weight * sum(self._mean(losses, self.truth == side) for side in set(self.truth))
+
+    def _mean(self, values: Margins | NDArray[np.bool_], among: NDArray[np.bool_]) -> float:
+        return float(np.average(values[among], weights=self.shares[among]))
 
 
 def questions(
@@ -78,13 +88,15 @@ def questions(
     meanings = layer.centred(np.stack([lines[line] for own in asked.values() for line in own]))
     vectors, truth = read.vectors[rows], np.array([read.lessons[at].coded for at in asked])
     evidence = layer.evidence(read.log_odds[rows], code.standardise(vectors), meanings, read.passages[rows])
-    return Questions(evidence, layer.kinds.chances(meanings), np.unique(rows, return_inverse=True)[1], truth, weight)
+    shares = np.array([getattr(read.lessons[at], "contrast", 0) + _LONE_SENSE_SHARE for at in asked])
+    asker = np.unique(rows, return_inverse=True)[1]
+    return Questions(evidence, layer.kinds.chances(meanings), asker, truth, shares, weight)
 
 
 def fit_weights(own: Sequence[Questions], strangers: Sequence[Questions], columns: int) -> Vectors:
     """Those of the first `columns` of the evidence. The first of `own` are the forums'.
 
-    The constants are then set so that a meaning brings no more false alarms than none does.
+    The constants are then set by the false alarms that the general layer has with no meaning.
     """
     unmoved = np.eye(1, columns, EVIDENCE.index("general layer"))
 
@@ -94,9 +106,9 @@ def fit_weights(own: Sequence[Questions], strangers: Sequence[Questions], column
     def loss(free: Margins) -> float:
         return sum(one.loss(whole(free)) for one in (*own, *strangers))
 
-    def shifted(weights: Vectors, kind: str, asked: Sequence[Questions]) -> Vectors:
+    def shifted(weights: Vectors, kind: str, asked: Sequence[Questions], leeway: float = 1) -> Vectors:
         step = np.outer(np.array(KINDS) == kind, np.eye(1, columns, EVIDENCE.index("constant")))
-        allowed = [one.false_alarms(np.tile(unmoved, (len(KINDS), 1))) for one in asked]
+        allowed = [leeway * one.false_alarms(np.tile(unmoved, (len(KINDS), 1))) for one in asked]
 
         def excess(shift: float) -> float:
             return max(
@@ -106,7 +118,7 @@ def fit_weights(own: Sequence[Questions], strangers: Sequence[Questions], column
         return np.asarray(weights + brentq(excess, -5, 5) * step, dtype=np.float32)
 
     weights = whole(minimize(loss, np.tile(unmoved[0], len(KINDS) - 1)).x)
-    return shifted(shifted(weights, HOME, own[:1]), OTHER, strangers)
+    return shifted(shifted(weights, HOME, own[:1], _OWN_MEANING_LEEWAY), OTHER, strangers)
 
 
 def kinds(sentences: SentenceEncoder, centre: Vectors, dictionary: Sequence[str]) -> Namer:

@@ -12,10 +12,11 @@ from codewords.models.folder import StoredModel
 from codewords.models.hub import load_checkpoint
 from detection.encoders.adapted import AdaptedTransformer
 from detection.encoders.base import Vectors
+from detection.encoders.runtime import Batch, Runtime
 from detection.layers import CodeModel
 from detection.tuning import Lesson, Tuner
 from scripts.default_model.senses import Sense
-from scripts.default_model.stages import MENTIONED_TASK, TARGETS, TRAINING_WINDOW
+from scripts.default_model.stages import CONTRAST_TASK, MENTIONED_TASK, TARGETS, TRAINING_WINDOW, VEILED_TASK
 
 # A cosine of 1 is worth this much in log-odds.
 _SHARPNESS = 20
@@ -28,7 +29,7 @@ _DROPOUT = 0.2
 _PULL = 0.5
 
 
-def verdict_head(code: CodeModel) -> Vectors:
+def _verdict_head(code: CodeModel) -> Vectors:
     """See `general_layer`: the first hidden unit is the verdict's regression. The last number is the bias."""
     weight = code.general.hidden_weight[0] / code.spread
     return np.append(weight, -weight @ code.centre - code.general.anchors[:, 0].mean())
@@ -43,7 +44,7 @@ class Refiner(Tuner):
         super().__init__(encoder, tasks=MENTIONED_TASK + 1, targets=len(TARGETS))
         assert start.targets
         code = start.code
-        self.heads.data[0] = torch.tensor(verdict_head(code))
+        self.heads.data[[0, VEILED_TASK, CONTRAST_TASK]] = torch.tensor(_verdict_head(code), device=device).float()
         self.heads.data[-len(TARGETS) :] = torch.tensor(np.column_stack([start.targets.weight, start.targets.bias]))
         self._centre, self._spread = (torch.tensor(one, device=device) for one in (code.centre, code.spread))
         self._rows = {meaning: row for row, meaning in enumerate(meanings)}
@@ -54,16 +55,31 @@ class Refiner(Tuner):
         self._seen: list[tuple[Tensor, Sense]] = []
         self._chance = random.Random(0)
 
+    def read_lower_layers(self, lessons: Sequence[Lesson]) -> None:
+        """In int8, as they will be run, which takes half the time."""
+        windows = self.encoder.windows([one.use for one in lessons])
+        runtime, depth = Runtime(self.encoder.checkpoint), self.encoder.frozen_layers
+
+        def keep(batch: Batch, embedded: Vectors) -> None:
+            for group, states in zip(batch, runtime.lower_layers(embedded, 0, depth), strict=True):
+                self.frozen[windows[group[0]].ids] = torch.tensor(states).half()
+
+        runtime.each_batch(windows, keep)
+
     def weights(self) -> list[Tensor]:
         return [*super().weights(), self.pointing, self._bar]
 
     def loss(self, vectors: Tensor, lessons: Sequence[Lesson]) -> Tensor:
         standard = (torch.lerp(vectors.detach(), vectors, _PULL) - self._centre) / self._spread
         senses = [(row, one) for row, one in zip(standard, lessons, strict=True) if isinstance(one, Sense)]
+        senses = [(row, one) for row, one in senses if one.right or one.wrong]
         recent = self._seen[-_REPLAYED_FROM_LAST:]
         replayed = self._chance.sample(recent, min(len(recent), _REPLAYED))
         self._seen += [(row.detach(), one) for row, one in senses]
-        loss = super().loss(vectors, lessons)
+        contrasts = [
+            Lesson(one.use, one.coded, one.contrast if isinstance(one, Sense) else 0, CONTRAST_TASK) for one in lessons
+        ]
+        loss = super().loss(vectors, lessons) + super().loss(vectors, contrasts)
         if senses:
             loss = loss + self._meaning_loss(senses)
         if replayed:

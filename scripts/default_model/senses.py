@@ -32,6 +32,8 @@ class Sense(Lesson):
     """The use has one of these meanings."""
     wrong: tuple[str, ...] = ()
     """Other meanings of its word."""
+    contrast: float = 0.0
+    """Its weight where each word's two senses weigh the same, so that the word itself tells nothing."""
 
 
 @dataclass(frozen=True)

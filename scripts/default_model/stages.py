@@ -62,8 +62,9 @@ TARGETS = {
     "drug": "drugs",
 }
 TASKS = 2
-# The last stage asks two more questions: is a sense slang or a figure of speech, and is a term only talked about?
-VEILED_TASK, MENTIONED_TASK = 1, 2
+# The last stage asks more questions. Is a sense slang or a figure of speech? Of a word that is known to have a coded
+# sense, is this a use of it? Is a term only talked about?
+VEILED_TASK, CONTRAST_TASK, MENTIONED_TASK = 1, 2, 3
 _HEADS = "heads"
 
 

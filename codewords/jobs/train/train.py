@@ -193,10 +193,8 @@ def _train(
 def _meanings(start: StoredModel | None, plan: Plan, language: Language) -> MeaningLayer | None:
     if start and not plan.general:
         return start.meanings
-    if start and start.meanings:
-        return start.meanings.for_new_layer(same_vectors=not plan.adapt)
-    shipped = Judge().for_language(language).stored.meanings
-    return shipped and shipped.for_new_layer(same_vectors=False)
+    layer = (start and start.meanings) or Judge().for_language(language).stored.meanings
+    return layer and layer.for_new_layer()
 
 
 def _in_language(options: TrainingOptions, language: Language) -> TrainingOptions:
