@@ -13,6 +13,7 @@ from codewords.models.hub import load_checkpoint
 from codewords.models.loading import load_encoder, open_sentences
 from detection.encoders.base import Vectors
 from detection.encoders.quantised import QuantisedTransformer
+from detection.encoders.sentences import SentenceEncoder
 from detection.layers import layer_key
 from detection.meanings import MeaningLayer
 from detection.naming import Namer
@@ -30,12 +31,11 @@ _RATES = 5e-4, 4e-4
 # Against 48 tokens it saves a third of the time. Held-out words of forums gain 0.01 of AUC, and dog whistles lose 0.03.
 WINDOW = 28
 PASSAGE_WINDOW = 48
-# Beyond these log-odds a passage seldom turns the verdict. It has more say where there is no `pointing`.
-DOUBT, MULTILINGUAL_DOUBT = 1.0, 2.5
+# Beyond these log-odds a passage seldom turns the verdict.
+DOUBT = 1.0
 # On held-out words these exits cost under 0.005 of AUC.
 BARS, TOLD_BAR = {2: -3.3, 4: -2.9, 6: -2.6}, -1.8
-# Enough for the few weights of a layer that has no `pointing`.
-_MULTILINGUAL_ROWS_A_KIND = 900
+_MULTILINGUAL_LESSONS, _MULTILINGUAL_ROWS_A_KIND = {0: 2500, VEILED_TASK: 6500}, 700
 _DICTIONARY_MEANINGS = 3000
 
 
@@ -46,17 +46,12 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
     described = load_checkpoint(design.sentences).describe(PASSAGE_WINDOW)
     sentences = open_sentences(described)
     if not kept.exists():
-        vectors = sentences.lines(lines := _lines(taught))
-        centred = vectors - vectors.mean(axis=0)
-        centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-        tuner = Refiner(start, dict(zip(lines, centred, strict=True)), device)
-        passes = []
+        (tuner, centre), passes = _refiner(start, sentences, taught, device), []
         for lessons, rate in zip((first, second), _RATES, strict=True):
             if device == "cpu":
                 tuner.read_lower_layers(lessons)
             tuner.teach(lessons, "Teaching meanings", rate)
-            own = {name: getattr(tuner, name).detach().cpu().numpy().copy() for name in ("heads", "pointing")}
-            passes.append(tuner.encoder.adapters() | own | {"centre": vectors.mean(axis=0)})
+            passes.append(tuner.learnt() | {"centre": centre})
         # Their mean judges held-out words better than either does.
         save_file({name: np.mean([one[name] for one in passes], axis=0) for name in passes[0]}, kept)
     learnt = load_file(kept)
@@ -72,9 +67,8 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
         for kind, own in held_out.items()
         if kind != "stances"
     }
-    pointing = np.vstack([learnt["pointing"], learnt["heads"][[VEILED_TASK, CONTRAST_TASK], :-1] * code.spread])
     model = replace(model, code=code)
-    meanings = _meanings(model, design, read, taught, learnt["centre"], pointing)
+    meanings = _meanings(model, design, read, taught, learnt)
 
     vectors, early = exits.views(encoder, everyday_uses(sources), list(BARS))
     slang, early_slang = seen["slang"]
@@ -96,15 +90,33 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
 
 
 def multilingual(start: StoredModel, design: Design, sources: Sources) -> StoredModel:
-    """Its adapters stay as they are. The weights are fitted on English: both its encoders read all languages alike."""
+    """Its adapters stay as they are. The rest is fitted on English: both its encoders read all languages alike."""
     (taught, held_out), chance, read = last_lessons(sources), random.Random(0), {}
     encoder = load_encoder(start, device="cpu", precision="int8")
     sentences = open_sentences(load_checkpoint(design.sentences).describe(PASSAGE_WINDOW))
-    for kind in ("forums", "slang"):
-        own = chance.sample([one for one in held_out[kind] if isinstance(one, Sense)], _MULTILINGUAL_ROWS_A_KIND)
+    senses = [one for one in taught if isinstance(one, Sense) and (one.contrast or one.task == VEILED_TASK)]
+    lessons = [
+        one
+        for task, count in _MULTILINGUAL_LESSONS.items()
+        for one in chance.sample([one for one in senses if one.task == task], count)
+    ]
+    tuner, centre = _refiner(start, sentences, lessons, "cpu")
+    tuner.fit_to_vectors(lessons, encoder.encode([one.use for one in lessons]))
+    for kind in ("forums", "slang", "dictionary"):
+        own = chance.sample(held_out[kind], min(len(held_out[kind]), _MULTILINGUAL_ROWS_A_KIND))
         vectors = encoder.encode(uses := [one.use for one in own])
         read[kind] = Read(own, vectors, sentences.passages(uses), start.code.log_odds(vectors))
-    return replace(start, meanings=_meanings(start, design, read, taught))
+    return replace(start, meanings=_meanings(start, design, read, taught, tuner.learnt() | {"centre": centre}))
+
+
+def _refiner(
+    start: StoredModel, sentences: SentenceEncoder, lessons: Sequence[Lesson], device: str
+) -> tuple[Refiner, Vectors]:
+    """And the vector of the usual meaning."""
+    vectors = sentences.lines(lines := _lines(lessons))
+    centred = vectors - vectors.mean(axis=0)
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    return Refiner(start, dict(zip(lines, centred, strict=True)), device), vectors.mean(axis=0)
 
 
 def _with_adapters(start: StoredModel, learnt: Mapping[str, Vectors], taught: Sequence[Lesson]) -> StoredModel:
@@ -125,22 +137,20 @@ def _meanings(
     design: Design,
     read: Mapping[str, Read],
     taught: Sequence[Lesson],
-    centre: Vectors | None = None,
-    pointing: Vectors | None = None,
+    learnt: Mapping[str, Vectors],
 ) -> MeaningLayer:
     described = load_checkpoint(design.sentences).describe(PASSAGE_WINDOW)
     sentences, lines = open_sentences(described), _lines([one for own in read.values() for one in own.lessons])
     vectors = sentences.lines([meaning_layer.as_typed(line) for line in lines])
-    usual = vectors.mean(axis=0) if centre is None else centre
+    usual, readings = learnt["centre"], learnt["heads"][[VEILED_TASK, CONTRAST_TASK], :-1] * model.code.spread
+    pointing = np.vstack([learnt["pointing"], readings])
     dictionary = random.Random(0).sample(
         _lines([one for one in taught if one.task == VEILED_TASK]), _DICTIONARY_MEANINGS
     )
     centres = np.stack([usual, np.vstack([one.passages for one in read.values()]).mean(axis=0)])
     unfitted = np.zeros(0, dtype=np.float32)
     kinds = meaning_layer.kinds(sentences, usual, dictionary)
-    layer = MeaningLayer(
-        described, centres, kinds, unfitted, unfitted, MULTILINGUAL_DOUBT if pointing is None else DOUBT, pointing
-    )
+    layer = MeaningLayer(described, centres, kinds, unfitted, unfitted, DOUBT, pointing)
     return finishing.weighed(layer, model.code, read, dict(zip(lines, vectors, strict=True)))
 
 
