@@ -19,8 +19,8 @@ from scripts.default_model.meaning_layer import Read, fit_weights, questions
 from scripts.default_model.senses import Sense
 
 # How much each kind of held-out lesson counts: a row in the general layer, and the whole kind in the meaning layer.
-_IN_GENERAL_LAYER = {"forums": 1.0, "whistles": 1.0, "planted": 1.0, "plain": 0.5}
-_IN_MEANING_LAYER = {"forums": 1.0, "whistles": 0.6, "planted": 0.15, "slang": 0.6, "dictionary": 0.4}
+_IN_GENERAL_LAYER = {"forums": 1.0, "whistles": 1.0, "planted": 4.0, "plain": 0.5}
+_IN_MEANING_LAYER = {"forums": 1.0, "whistles": 0.6, "planted": 0.5, "slang": 0.6, "dictionary": 0.4}
 # Of regular uses that are asked about another word's meaning.
 _STRANGER_WEIGHT = 0.05
 _FOLDS = 3

@@ -21,7 +21,7 @@ _RANDOM_FEATURE_SIZE = 0.25
 # A margin hardly grows beyond an anchor. With anchors at the classes' means, sure uses would score like likely ones.
 _ANCHOR_REACH = 3
 # Of the control's plain nouns in the imageboard.
-_CONTROL_RATE = 0.035
+_CONTROL_RATE = 0.045
 
 
 def general_layer(

@@ -34,7 +34,7 @@ PASSAGE_WINDOW = 48
 # Beyond these log-odds a passage seldom turns the verdict.
 DOUBT = 1.0
 # On held-out words these exits cost under 0.005 of AUC.
-BARS, TOLD_BAR = {2: -3.3, 4: -2.9, 6: -2.6}, -1.8
+BARS, TOLD_BAR = {2: -3.3, 4: -2.9, 6: -2.6}, -2.0
 _MULTILINGUAL_LESSONS, _MULTILINGUAL_ROWS_A_KIND = {0: 2500, VEILED_TASK: 6500}, 700
 _DICTIONARY_MEANINGS = 3000
 

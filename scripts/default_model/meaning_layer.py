@@ -25,7 +25,7 @@ _KIND_FREEDOM = 30
 _LONE_SENSE_SHARE = 0.1
 # Misses cost more once a word is known to be in coded use, so its own meaning may bring so many times the false alarms.
 # Another word's meaning then still brings fewer than none does.
-_OWN_MEANING_LEEWAY = 1.3
+_OWN_MEANING_LEEWAY = 1.25
 
 
 @dataclass(frozen=True)
