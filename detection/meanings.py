@@ -24,6 +24,8 @@ from lexicons.types import Use
 
 KINDS = HOME, OTHER, VAGUE = "hate or drugs", "another domain", "vague"
 EVIDENCE = ("constant", "general layer", "passage", "use", "slang", "contrast")
+# A `doubt` that every use is within. With no `pointing`, only the passage can show a meaning.
+ALWAYS = 100.0
 # Several times the lexicon.
 _MEANINGS_KEPT = 20_000
 
@@ -47,7 +49,8 @@ class MeaningLayer:
     def for_new_layer(self) -> "MeaningLayer":
         """For a general layer that a user has trained, which knows their domain as the shipped one knows its own."""
         own = [KINDS.index(HOME if kind == OTHER else kind) for kind in KINDS]
-        return replace(self, weights=self.weights[own], passage_weights=self.passage_weights[own], pointing=None)
+        weights, passage_weights = self.weights[own], self.passage_weights[own]
+        return replace(self, weights=weights, passage_weights=passage_weights, doubt=ALWAYS, pointing=None)
 
     def centred(self, meanings: Vectors) -> Vectors:
         return _unit(meanings - self.centres[0])

@@ -13,9 +13,8 @@ from codewords.models.hub import load_checkpoint
 from codewords.models.loading import load_encoder, open_sentences
 from detection.encoders.base import Vectors
 from detection.encoders.quantised import QuantisedTransformer
-from detection.encoders.sentences import SentenceEncoder
 from detection.layers import layer_key
-from detection.meanings import MeaningLayer
+from detection.meanings import ALWAYS, MeaningLayer
 from detection.naming import Namer
 from detection.shortcut import Exit
 from detection.tuning import Lesson
@@ -33,9 +32,10 @@ WINDOW = 28
 PASSAGE_WINDOW = 48
 # Beyond these log-odds a passage seldom turns the verdict.
 DOUBT = 1.0
-# On held-out words these exits cost under 0.005 of AUC.
-BARS, TOLD_BAR = {2: -3.3, 4: -2.9, 6: -2.6}, -2.0
-_MULTILINGUAL_LESSONS, _MULTILINGUAL_ROWS_A_KIND = {0: 2500, VEILED_TASK: 6500}, 700
+# On held-out words these exits cost about 0.005 of AUC.
+BARS, TOLD_BAR = {2: -3.0, 4: -2.7, 6: -2.4}, -2.0
+# Enough for the few weights of a layer that has no `pointing`. That does not carry over from English.
+_MULTILINGUAL_ROWS_A_KIND = 700
 _DICTIONARY_MEANINGS = 3000
 
 
@@ -46,12 +46,15 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
     described = load_checkpoint(design.sentences).describe(PASSAGE_WINDOW)
     sentences = open_sentences(described)
     if not kept.exists():
-        (tuner, centre), passes = _refiner(start, sentences, taught, device), []
+        vectors = sentences.lines(lines := _lines(taught))
+        centred = vectors - vectors.mean(axis=0)
+        centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+        tuner, passes = Refiner(start, dict(zip(lines, centred, strict=True)), device), []
         for lessons, rate in zip((first, second), _RATES, strict=True):
             if device == "cpu":
                 tuner.read_lower_layers(lessons)
             tuner.teach(lessons, "Teaching meanings", rate)
-            passes.append(tuner.learnt() | {"centre": centre})
+            passes.append(tuner.learnt() | {"centre": vectors.mean(axis=0)})
         # Their mean judges held-out words better than either does.
         save_file({name: np.mean([one[name] for one in passes], axis=0) for name in passes[0]}, kept)
     learnt = load_file(kept)
@@ -67,8 +70,9 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
         for kind, own in held_out.items()
         if kind != "stances"
     }
+    pointing = np.vstack([learnt["pointing"], learnt["heads"][[VEILED_TASK, CONTRAST_TASK], :-1] * code.spread])
     model = replace(model, code=code)
-    meanings = _meanings(model, design, read, taught, learnt)
+    meanings = _meanings(model, design, read, taught, learnt["centre"], pointing)
 
     vectors, early = exits.views(encoder, everyday_uses(sources), list(BARS))
     slang, early_slang = seen["slang"]
@@ -94,29 +98,11 @@ def multilingual(start: StoredModel, design: Design, sources: Sources) -> Stored
     (taught, held_out), chance, read = last_lessons(sources), random.Random(0), {}
     encoder = load_encoder(start, device="cpu", precision="int8")
     sentences = open_sentences(load_checkpoint(design.sentences).describe(PASSAGE_WINDOW))
-    senses = [one for one in taught if isinstance(one, Sense) and (one.contrast or one.task == VEILED_TASK)]
-    lessons = [
-        one
-        for task, count in _MULTILINGUAL_LESSONS.items()
-        for one in chance.sample([one for one in senses if one.task == task], count)
-    ]
-    tuner, centre = _refiner(start, sentences, lessons, "cpu")
-    tuner.fit_to_vectors(lessons, encoder.encode([one.use for one in lessons]))
     for kind in ("forums", "slang", "dictionary"):
         own = chance.sample(held_out[kind], min(len(held_out[kind]), _MULTILINGUAL_ROWS_A_KIND))
         vectors = encoder.encode(uses := [one.use for one in own])
         read[kind] = Read(own, vectors, sentences.passages(uses), start.code.log_odds(vectors))
-    return replace(start, meanings=_meanings(start, design, read, taught, tuner.learnt() | {"centre": centre}))
-
-
-def _refiner(
-    start: StoredModel, sentences: SentenceEncoder, lessons: Sequence[Lesson], device: str
-) -> tuple[Refiner, Vectors]:
-    """And the vector of the usual meaning."""
-    vectors = sentences.lines(lines := _lines(lessons))
-    centred = vectors - vectors.mean(axis=0)
-    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-    return Refiner(start, dict(zip(lines, centred, strict=True)), device), vectors.mean(axis=0)
+    return replace(start, meanings=_meanings(start, design, read, taught))
 
 
 def _with_adapters(start: StoredModel, learnt: Mapping[str, Vectors], taught: Sequence[Lesson]) -> StoredModel:
@@ -137,20 +123,20 @@ def _meanings(
     design: Design,
     read: Mapping[str, Read],
     taught: Sequence[Lesson],
-    learnt: Mapping[str, Vectors],
+    centre: Vectors | None = None,
+    pointing: Vectors | None = None,
 ) -> MeaningLayer:
     described = load_checkpoint(design.sentences).describe(PASSAGE_WINDOW)
     sentences, lines = open_sentences(described), _lines([one for own in read.values() for one in own.lessons])
     vectors = sentences.lines([meaning_layer.as_typed(line) for line in lines])
-    usual, readings = learnt["centre"], learnt["heads"][[VEILED_TASK, CONTRAST_TASK], :-1] * model.code.spread
-    pointing = np.vstack([learnt["pointing"], readings])
+    usual = vectors.mean(axis=0) if centre is None else centre
     dictionary = random.Random(0).sample(
         _lines([one for one in taught if one.task == VEILED_TASK]), _DICTIONARY_MEANINGS
     )
     centres = np.stack([usual, np.vstack([one.passages for one in read.values()]).mean(axis=0)])
     unfitted = np.zeros(0, dtype=np.float32)
     kinds = meaning_layer.kinds(sentences, usual, dictionary)
-    layer = MeaningLayer(described, centres, kinds, unfitted, unfitted, DOUBT, pointing)
+    layer = MeaningLayer(described, centres, kinds, unfitted, unfitted, ALWAYS if pointing is None else DOUBT, pointing)
     return finishing.weighed(layer, model.code, read, dict(zip(lines, vectors, strict=True)))
 
 

@@ -27,7 +27,6 @@ _REPLAYED, _REPLAYED_FROM_LAST = 128, 30_000
 _DROPOUT = 0.2
 # The share of the meanings' gradient that reaches the adapters, so that it does not crowd out the verdict.
 _PULL = 0.5
-_FITTING_STEPS, _FITTING_RATE = 500, 2e-3
 
 
 def _verdict_head(code: CodeModel) -> Vectors:
@@ -66,17 +65,6 @@ class Refiner(Tuner):
                 self.frozen[windows[group[0]].ids] = torch.tensor(states).half()
 
         runtime.each_batch(windows, keep)
-
-    def fit_to_vectors(self, lessons: Sequence[Lesson], vectors: Vectors) -> None:
-        """Only the heads and `pointing` learn."""
-        optimiser, given = torch.optim.AdamW([self.heads, self.pointing, self._bar], fused=True), torch.tensor(vectors)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _FITTING_RATE, total_steps=_FITTING_STEPS)
-        for _ in range(_FITTING_STEPS):
-            rows = self._chance.sample(range(len(lessons)), _REPLAYED)
-            optimiser.zero_grad()
-            torch.autograd.backward(self.loss(given[rows], [lessons[at] for at in rows]))
-            optimiser.step()
-            schedule.step()
 
     def learnt(self) -> dict[str, Vectors]:
         own = {"heads": self.heads, "pointing": self.pointing}

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from codewords.models.folder import StoredModel, read_model, save_model
+from codewords.models.folder import FORMAT, StoredModel, read_model, save_model
 from codewords.models.loading import load_model
 from detection.layers import CodeModel, Layer
 from lexicons.errors import CodewordsError
@@ -81,8 +81,8 @@ def test_a_damaged_model_is_refused(folder, damage):
 
 
 def test_a_newer_model_is_refused(folder):
-    edit(folder, format=4)
-    with pytest.raises(CodewordsError, match=r"format 4.*Upgrade"):
+    edit(folder, format=FORMAT + 1)
+    with pytest.raises(CodewordsError, match=rf"format {FORMAT + 1}.*Upgrade"):
         read_model(folder)
 
 
