@@ -27,6 +27,7 @@ _CONCRETE = 0.1
 _KNOWN_NAME = 15
 # Whether there is a scheme at all shows most in the seed, whose regular uses are set aside.
 _SEEDS_SAY = 2
+_EVERYDAY_RATE = 3e-6
 
 
 def own_signals(index: Index) -> Signals:
@@ -56,8 +57,11 @@ def target_signals(index: Index, seeds: Seeds, target: Target) -> Signals:
     groups = slots[[name for name in _known_names(index) if facts.person[name]]]
     stands_in = _in_place(slots, groups) + _SEEDS_SAY * _in_place(target.slot, groups)
     plurals = plural_excess(index)
+    rarity = (np.log10(_EVERYDAY_RATE / (facts.ordinary_rate + 1e-9)) / 2).clip(0, 1) * (facts.length == 1)
     same_topic = index.vectors.topic @ target.whole_topic
     return {
+        # Slang for a drug is made of everyday words. The rare ones around it are its chemistry.
+        "like_a_chemical": rarity * is_drug,
         "used_like_the_target": same_topic + _SLOTS * (slots @ target.whole_slot),
         "said_with_target": _said_with(index, target, same_topic),
         "in_seed_threads": _in_threads(index, has_seed),

@@ -17,7 +17,7 @@ from discovery.index.arrays import Doubles, Floats
 FILE = Path(__file__).with_name("weights.json")
 WORD, TARGET, DISGUISE = "word", "same target", "same disguise"
 PARTS = {
-    WORD: ("widespread", "overused", "unusual_word", "in_hostile_passages"),
+    WORD: ("widespread", "overused", "unusual_word", "in_hostile_passages", "like_a_chemical"),
     TARGET: (
         *("used_like_the_target", "said_with_target", "in_seed_threads", "spelt_alike"),
         *("coded_for_target", "reads_like_the_seed"),

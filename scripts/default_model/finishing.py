@@ -63,7 +63,7 @@ def weighed(
     strangers = [
         questions(layer, code, read[asked], lines, _STRANGER_WEIGHT, coded_meanings(read[kind].lessons))
         for kind in ("forums", "slang")
-        for asked in sorted(read.keys() & {"forums", "plain"})
+        for asked in sorted(read.keys() & {"forums", "plain", "slang"})
     ]
     weights = fit_weights(own, strangers, own[0].evidence.shape[1])
     return replace(layer, weights=weights, passage_weights=fit_weights(own, strangers, EVIDENCE.index("use")))
