@@ -16,7 +16,7 @@ from discovery.ranking.reading import ODDEST
 from discovery.ranking.reasons import reasons
 from discovery.ranking.scoring import Scoring
 from discovery.ranking.standings import Standings
-from discovery.ranking.traits import COINED, coinage, is_known, out_of_place, usual_names
+from discovery.ranking.traits import COINED, coinage, is_known, usual_names
 from discovery.ranking.weights import DISGUISE, TARGET
 from discovery.results import Candidate, Example
 from lexicons.common import COMMON_RATE
@@ -59,14 +59,14 @@ def described(scoring: Scoring, standings: Standings, rows: Ints, shown: Sequenc
     """`shown` have their judged examples by now."""
     index, facts, trusted = scoring.index, scoring.index.facts, scoring.trusts_detector
     coined, disguised_seed = coinage(index), scoring.seeds.disguised(index)
-    displaced = out_of_place(index)
+    out_of_place = scoring.signals(None, read=False)["out_of_place"]
     near_seeds = scoring.seeds.contexts.terms.sum(axis=0) if scoring.seeded else facts.uses
     nouns = np.sort(near_seeds[(facts.noun > 0.5) & (facts.length == 1)])
 
     def one(term: int, candidate: Candidate) -> Candidate:
         sample = scoring.reading.samples[term]
         scores = np.array([example.score for example in candidate.examples if trusted], np.float32)
-        kind = _kind(index, term, coined[term], displaced[term], scores)
+        kind = _kind(index, term, coined[term], out_of_place[term], scores)
         is_plain = kind == "plain"
         return replace(
             candidate,
@@ -93,7 +93,7 @@ def _further_spellings(index: Index, standings: Standings, term: int, name: str)
     return tuple(spellings)
 
 
-def _kind(index: Index, term: int, coined: float, displaced: float, scores: Floats) -> str | None:
+def _kind(index: Index, term: int, coined: float, out_of_place: float, scores: Floats) -> str | None:
     """There are no `scores` without a detector that knows the domain."""
     facts, name = index.facts, index.terms[term]
     if facts.open_slur[term]:
@@ -108,7 +108,7 @@ def _kind(index: Index, term: int, coined: float, displaced: float, scores: Floa
     if is_code:
         is_ordinary = is_known(index)[term] and (facts.ordinary_rate[term] >= COMMON_RATE or facts.length[term] > 1)
         # In a hostile thread the detector calls topic words coded too, but those stand where they always do.
-        return "disguised" if is_ordinary and displaced > _IN_PLACE and len(name) > _ABBREVIATION else None
+        return "disguised" if is_ordinary and out_of_place > _IN_PLACE and len(name) > _ABBREVIATION else None
     return "plain" if len(scores) >= _FEWEST_FOR_PLAIN and scores.max() <= CODED else None
 
 

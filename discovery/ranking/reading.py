@@ -44,7 +44,7 @@ class Sample:
         def agreement(targets: Mapping[str, float]) -> float:
             if not labels or not targets:
                 return 1 - targets.get("", 0)
-            surest = max(labels.values()) or 1
+            surest = max(labels.values())
             return sum(chance * (labels.get(name, 0) / surest) ** _SHARPNESS for name, chance in targets.items())
 
         found = sum(verdict.score * agreement(verdict.targets) for verdict in self.verdicts)
@@ -94,20 +94,16 @@ class Reading:
         """Those that were read."""
         return np.array(sorted(term for term, sample in self.samples.items() if sample.verdicts), np.int64)
 
-    def signals(self, target: Target | None, *, disguised_seed: bool) -> Signals:
-        """A value for each of `terms`. With no target, a term's uses should agree on one of their own."""
+    def signals(self, target: Target | None) -> Signals:
+        """A value for each of `terms`."""
         samples = [self.samples[term] for term in self.terms.tolist()]
-        if target is None:
-            own = ({name: chance for name, chance in one.impression.labels.items() if name} for one in samples)
-            return {"coded_for_target": np.log(list(map(Sample.coded_for, samples, own)))}
-        vectors = np.array([sample.impression.vector for sample in samples])
-        common = np.average(vectors, axis=0, weights=[sample.coded_for(None) for sample in samples]).astype("f")
-        likeness = unit(vectors - common) @ unit(target.impression.vector - common)
-        return {
-            "coded_for_target": np.log([sample.coded_for(target.impression.labels) for sample in samples]),
-            "reads_like_the_seed": likeness,
-            "disguised_like_the_seed": likeness * disguised_seed,
-        }
+        labels = target.impression.labels if target else None
+        signals: Signals = {"coded_for_target": np.log([sample.coded_for(labels) for sample in samples])}
+        if target:
+            vectors = np.array([sample.impression.vector for sample in samples])
+            common = np.average(vectors, axis=0, weights=[sample.coded_for(None) for sample in samples]).astype("f")
+            signals["reads_like_the_seed"] = unit(vectors - common) @ unit(target.impression.vector - common)
+        return signals
 
 
 def _any_target(index: Index) -> tuple[Floats, Floats]:

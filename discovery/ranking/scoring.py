@@ -95,8 +95,7 @@ class Scoring:
         if not read:
             return counted
         terms, target = self.reading.terms, None if number is None else self.targets[number]
-        own = self.reading.signals(target, disguised_seed=self.seeds.disguised(self.index))
-        return {name: values[terms] for name, values in counted.items()} | own
+        return {name: values[terms] for name, values in counted.items()} | self.reading.signals(target)
 
     def scores(self) -> Doubles:
         """From 0 to 1."""

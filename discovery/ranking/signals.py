@@ -7,7 +7,7 @@ from discovery.index.index import Index
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.spelling import spellings_of
 from discovery.ranking.targets import Target
-from discovery.ranking.traits import TELLING_OVERUSE, belief, coinage, out_of_place, overuse, plural_excess, usual_names
+from discovery.ranking.traits import TELLING_OVERUSE, belief, coinage, overuse, plural_excess, tightness, usual_names
 from discovery.ranking.weights import Signals
 from lexicons.wordlists import DRUGS
 
@@ -21,8 +21,8 @@ _SLOTS = 0.5
 _SURE_WORDS, _SUREST = 10, 0.9
 # A thread's rate is believed by half once it holds this many terms, and a term's mean over this many threads.
 _THREAD_PRIOR, _TERM_PRIOR = 60, 4
-# What being a thing counts for, beside a departure from a word's ordinary slots.
-_CONCRETE = 0.1
+# What a gained plural, and being a thing, count for beside a departure from a word's ordinary slots.
+_PLURAL, _CONCRETE = 0.2, 0.1
 # A name in fewer threads does not show where names stand.
 _KNOWN_NAME = 15
 # Whether there is a scheme at all shows most in the seed, whose regular uses are set aside.
@@ -33,14 +33,16 @@ _EVERYDAY_RATE = 3e-6
 def own_signals(index: Index) -> Signals:
     """Whatever the seed."""
     facts, slots = index.facts, index.vectors.slot
-    disguised = 3 * (out_of_place(index) / 2 + facts.departure / 2 + _CONCRETE * facts.concrete)
+    out_of_place = facts.departure + _PLURAL * plural_excess(index)
+    disguised = 3 * (out_of_place / 2 + facts.departure / 2 + _CONCRETE * facts.concrete)
     return {
         "widespread": np.log(np.minimum(facts.spread, _TELLING_SPREAD) + 1),
         "overused": overuse(index).clip(-1, TELLING_OVERUSE),
         "unusual_word": np.maximum(coinage(index) * (1 - facts.capitals), disguised.clip(0, 1)),
+        "stands_alone": np.where(facts.length == 1, 1 + facts.noun, facts.noun * tightness(index)) / 2,
         "in_hostile_passages": index.hostility,
         "in_a_names_place": _in_place(slots, slots[_known_names(index)]),
-        "gained_a_plural": plural_excess(index),
+        "out_of_place": out_of_place,
     }
 
 
@@ -56,7 +58,6 @@ def target_signals(index: Index, seeds: Seeds, target: Target) -> Signals:
     # Only groups hide behind one scheme. Each drug has its own words.
     groups = slots[[name for name in _known_names(index) if facts.person[name]]]
     stands_in = _in_place(slots, groups) + _SEEDS_SAY * _in_place(target.slot, groups)
-    plurals = plural_excess(index)
     rarity = (np.log10(_EVERYDAY_RATE / (facts.ordinary_rate + 1e-9)) / 2).clip(0, 1) * (facts.length == 1)
     same_topic = index.vectors.topic @ target.whole_topic
     return {
@@ -67,7 +68,10 @@ def target_signals(index: Index, seeds: Seeds, target: Target) -> Signals:
         "in_seed_threads": _in_threads(index, has_seed),
         "spelt_alike": spellings_of(index).likeness(words),
         "in_a_names_place": stands_in * seeds.disguised(index) * (1 - is_drug),
-        "gained_a_plural": np.minimum(plurals, np.median(plurals[terms] * (terms >= 0))),
+        "out_of_place": sum(
+            weight * np.minimum(values, np.median(values[terms] * (terms >= 0)))
+            for weight, values in ((1, facts.departure), (_PLURAL, plural_excess(index)))
+        ),
     }
 
 

@@ -19,8 +19,6 @@ _FAMILIAR_RATE = 2e-6
 # A proper name has a capital in this share of its uses, even where people seldom bother.
 PROPER = 0.3
 _WITH_ARTICLE = 0.4
-# What a gained plural counts for, beside a departure from a word's ordinary slots.
-_PLURAL = 0.2
 
 
 def coinage(index: Index) -> Floats:
@@ -63,10 +61,6 @@ def tightness(index: Index) -> Floats:
 def plural_excess(index: Index) -> Floats:
     """A brand name gains a plural when it comes to stand for people."""
     return np.maximum(log_ratio(index.facts.plurals, index.facts.expected_plurals), 0)
-
-
-def out_of_place(index: Index) -> Floats:
-    return index.facts.departure + _PLURAL * plural_excess(index)
 
 
 def usual_names(index: Index) -> dict[int, str]:

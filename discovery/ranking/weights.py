@@ -17,15 +17,10 @@ from discovery.index.arrays import Doubles, Floats
 FILE = Path(__file__).with_name("weights.json")
 WORD, TARGET, DISGUISE = "word", "same target", "same disguise"
 PARTS = {
-    WORD: ("widespread", "overused", "unusual_word", "in_hostile_passages", "like_a_chemical"),
-    TARGET: (
-        *("used_like_the_target", "said_with_target", "in_seed_threads", "spelt_alike"),
-        *("coded_for_target", "reads_like_the_seed"),
-    ),
-    DISGUISE: ("in_a_names_place", "gained_a_plural", "disguised_like_the_seed"),
+    WORD: ("widespread", "overused", "unusual_word", "stands_alone", "in_hostile_passages", "like_a_chemical"),
+    TARGET: ("used_like_the_target", "said_with_target", "in_seed_threads", "spelt_alike", "coded_for_target"),
+    DISGUISE: ("in_a_names_place", "out_of_place", "reads_like_the_seed"),
 }
-# These choose what the detector reads. Once it has read a term they add nothing, and have no weight.
-SHORTLISTING = ("overused", "in_hostile_passages", "said_with_target")
 NAMING = "naming"
 
 Signals = dict[str, Floats | Doubles]

@@ -11,7 +11,7 @@ from discovery.ranking.names import name_signals, possible_names
 from discovery.ranking.needs import Reader
 from discovery.ranking.scoring import Question, Scoring
 from discovery.ranking.seeds import sort_uses
-from discovery.ranking.weights import SHORTLISTING, Signals, Weights, weighted
+from discovery.ranking.weights import Signals, Weights, weighted
 from lexicons.documented import documented_in
 from lexicons.languages import ENGLISH
 from lexicons.types import Term
@@ -74,7 +74,6 @@ def rankings(forum: Forum, detector: Reader | None, weights: Mapping[str, Weight
         unjudged = among(index, rows, () if case.seed else lexicon.spellings)
         kept = wanted | ((early | (scramble(rows) % _ONE_IN == 0)) & ~unjudged)
         signals = scoring.signals(0 if case.seed else None, read=bool(detector))
-        signals = {name: values for name, values in signals.items() if not (detector and name in SHORTLISTING)}
         yield Ranked(
             case.seed,
             case.target,

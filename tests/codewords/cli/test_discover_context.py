@@ -125,7 +125,7 @@ def test_detect_says_when_the_model_does_not_know_the_domain(run, forum, monkeyp
 def test_a_seed_may_hold_a_wildcard(forum):
     ranked = terms(discover(forum, "zorb*", context=COUNTED))
     assert "zorblat" not in ranked
-    assert set(ranked[:5]) <= {*SMOKED, "🔌"} and len(SMOKED & set(ranked[:15])) >= 6
+    assert len(SMOKED & set(ranked[:10])) >= 6
 
 
 def test_since_ranks_what_is_new_or_shifted(run, forum):

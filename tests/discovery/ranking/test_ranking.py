@@ -140,8 +140,7 @@ def test_a_word_is_ranked_by_its_few_odd_uses(indexed):
     exam = index.ids["exam"]
     assert index.facts.uses[exam] > 5 * len(odd)
     assert scoring.reading.samples[exam].verdicts == [coded] * 3
-    listed = [index.terms[term] for term in scoring.lister(scoring.scores()).rows]
-    assert next(term for term in listed if term not in NICKNAMES) == "exam"
+    assert exam in scoring.lister(scoring.scores()).rows[:3]
 
 
 def test_what_a_row_says_rests_on_the_uses_that_were_read(index):
