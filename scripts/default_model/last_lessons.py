@@ -44,6 +44,7 @@ def last_lessons(sources: Sources, *, second: bool = False) -> tuple[list[Lesson
     whistles = constructed.signals(sources, most=45 if second else 30, reach=_WHISTLE_REACH, task=0)[0]
     whistles_held_out = constructed.signals(sources, most=20, reach=300, task=0)[1]
     veiled, others = dictionary_senses(sources)
+    veiled_held_out = [one for one in veiled if is_held_out(one.use.term)]
     stances, stances_held_out = _stances(sources)
     forums = [*real, *(_told(one, meanings, WHISTLE_WEIGHT, WHISTLE_WEIGHT) for one in whistles)]
     taught = [
@@ -60,7 +61,7 @@ def last_lessons(sources: Sources, *, second: bool = False) -> tuple[list[Lesson
         "whistles": [_told(one, meanings, 1, 1) for one in whistles_held_out],
         "planted": [_planted(one, chance) for one in chance.sample(planted_held_out, 400)],
         "slang": [one for one in slang_unseen if one.contrast],
-        "dictionary": [replace(one, contrast=1) for one in veiled if is_held_out(one.use.term)][:1000],
+        "dictionary": [replace(one, contrast=1) for one in veiled_held_out[:1000]],
         "stances": stances_held_out,
     }
 

@@ -34,7 +34,7 @@ PASSAGE_WINDOW = 48
 DOUBT = 1.0
 # On held-out words these exits cost about 0.005 of AUC.
 BARS, TOLD_BAR = {2: -3.0, 4: -2.7, 6: -2.4}, -2.0
-# Enough for the few weights of a layer that has no `pointing`. That does not carry over from English.
+# Enough for the few weights of a layer that has no `pointing`, which does not carry over from English.
 _MULTILINGUAL_ROWS_A_KIND = 700
 _DICTIONARY_MEANINGS = 3000
 
