@@ -13,7 +13,7 @@ from lexicons import progress
 # One screen. The report holds them all.
 SHOWN_ROWS = 20
 # Under this share of the first row's score, hardly a row is code.
-_WORTH_READING = 0.04
+_WORTH_READING = 0.02
 # Unweighted percolation can make a community of thousands.
 _SHOWN_WORDS = 30
 _SEEDS_SHOWN = 4
