@@ -35,8 +35,6 @@ class Use:
     end: int
     meaning: str = ""
     """The coded meaning that is in question, if one is known."""
-    answers: str = ""
-    """The text of the post that this one answers, if it is at hand."""
 
     @property
     def form(self) -> str:

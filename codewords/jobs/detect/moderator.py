@@ -1,7 +1,6 @@
 """Judging posts as they come, for as long as a program runs, while people go on changing the watchlist."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 
@@ -69,10 +68,9 @@ class Moderator:
         sent = [post if isinstance(post, Sent) else Sent(post) for post in posts]
         cleaned = [Cleaned(post.text, self._markup) for post in sent]
         with self._judging:
-            watch, hits = self._watch, []
-            for at, uses in watch.matcher.find_all([one.text for one in cleaned]).items():
-                answers = Cleaned(sent[at].answers, self._markup).text
-                hits.append((at, Post(cleaned[at].text, row=at), [replace(use, answers=answers) for use in uses]))
+            watch = self._watch
+            matched = watch.matcher.find_all([one.text for one in cleaned])
+            hits = [(at, Post(cleaned[at].text, row=at), uses) for at, uses in matched.items()]
             try:
                 found = {uses[0].post.row: uses for uses in watch.scan.run_sifted([(len(sent), hits)], watch.judge)}
             except BaseException:

@@ -167,8 +167,7 @@ class Scan:
         return kept
 
     def _slots(self, uses: list[Use], batch: _Batch) -> list[tuple[Use, _Slot]]:
-        read = f"{uses[0].text}\0{uses[0].answers}"
-        text = hashlib.blake2b(read.encode("utf-8", "surrogatepass"), digest_size=16).digest()
+        text = hashlib.blake2b(uses[0].text.encode("utf-8", "surrogatepass"), digest_size=16).digest()
         slots = []
         for place, use in enumerate(uses):
             # The same text always has the same uses, so their order names them.
