@@ -6,13 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 
 from detection.calibration import fit_slope
 from detection.encoders.base import Vectors
 from detection.layers import CodeModel, Margins
 from detection.meanings import EVIDENCE, MeaningLayer
 from detection.naming import Namer
+from detection.training import Embedded, Settings, fit_code
 from detection.tuning import Lesson
+from lexicons import progress
 from scripts.default_model.fitting import embedded
 from scripts.default_model.general_layer import general_layer
 from scripts.default_model.meaning_layer import Read, fit_weights, questions
@@ -23,7 +26,7 @@ _IN_GENERAL_LAYER = {"forums": 1.0, "whistles": 1.0, "planted": 4.0, "plain": 0.
 _IN_MEANING_LAYER = {"forums": 1.0, "whistles": 0.6, "planted": 0.5, "slang": 0.6, "dictionary": 0.4}
 # Of regular uses that are asked about another word's meaning.
 _STRANGER_WEIGHT = 0.05
-_FOLDS = 3
+_FOLDS, _WORDS_CHECKED_ONE_IN = 3, 5
 _SURE_OF_STANCE = 0.8
 
 
@@ -39,18 +42,27 @@ def general_layers(
     def folds(words: Sequence[str]) -> Margins:
         return np.array([zlib.adler32(word.encode()) % _FOLDS for word in words])
 
-    margins = {kind: np.zeros(len(own)) for kind, own in lessons.items()}
+    margins, by_losses = {kind: np.zeros(len(own)) for kind, own in lessons.items()}, np.zeros(len(rows.coded))
     for fold in range(_FOLDS):
         kept = folds(rows.words) != fold
         code = general_layer(heads, rows[kept], weights[kept], vectors["plain"], start)
         for kind, own in lessons.items():
             left_out = folds([one.use.term for one in own]) == fold
             margins[kind][left_out] = code.log_odds(vectors[kind][left_out])
-    # The verdict is set by false alarms, and not midway between the classes. That must not flatten the slope.
+        by_losses[~kept] = _by_codes_losses(rows[kept]).log_odds(rows.vectors[~kept])
     every = np.concatenate([margins[kind] for kind in _IN_GENERAL_LAYER])
+    for name, scores in (("regression", every), ("CODE's losses", by_losses)):
+        progress.note(f"AUC of the general layer on held-out words, by {name}: {roc_auc_score(rows.coded, scores):.3f}")
+    # The verdict is set by false alarms, and not midway between the classes. That must not flatten the slope.
     slope = fit_slope(every - (every[rows.coded].mean() + every[~rows.coded].mean()) / 2, rows.coded)
     code = general_layer(heads, rows, weights, vectors["plain"], start)
     return replace(code, general=replace(code.general, calibration=slope)), {k: slope * v for k, v in margins.items()}
+
+
+def _by_codes_losses(rows: Embedded) -> CodeModel:
+    """As `train` fits a general layer. It is only measured, for the model card."""
+    checked = np.array([zlib.crc32(word.encode()) % _WORDS_CHECKED_ONE_IN == 0 for word in rows.words])
+    return fit_code(rows[~checked], rows[checked], Settings(fewest_rows=None))
 
 
 def weighed(
