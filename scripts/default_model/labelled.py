@@ -85,7 +85,7 @@ def with_plain_words(sources: Sources, others: Sequence[Lesson], *, later: bool 
 
 
 def _beside(lesson: Lesson, plain: set[str], chance: random.Random) -> list[Lesson]:
-    beside = [use for use in words_in(lesson.use.text) if use.term in plain and not _overlap(use, lesson.use)]
+    beside = [use for use in _words(lesson.use.text) if use.term in plain and not _overlap(use, lesson.use)]
     beside = chance.sample(beside, min(len(beside), _PLAIN_WORDS_BESIDE_A_USE))
     return [Lesson(use, False, _PLAIN_WEIGHT) for use in beside]
 
@@ -129,7 +129,7 @@ def _passage_lessons(sources: Sources, passage: Row, chance: random.Random) -> I
     for use, mark in marks:
         if mark["label"] != "unclear":
             yield Lesson(use, mark["label"] == "coded", 0.5, target=target_number(mark.get("target", "")))
-    unmarked = [use for use in words_in(text) if not any(_overlap(use, marked) for marked, _ in marks)]
+    unmarked = [use for use in _words(text) if not any(_overlap(use, marked) for marked, _ in marks)]
     for use in chance.sample(unmarked, min(len(unmarked), _PLAIN_WORDS_A_PASSAGE)):
         yield Lesson(use, False, _PLAIN_WEIGHT)
 
@@ -151,11 +151,11 @@ def _plain_words(sources: Sources, passages: Sequence[Row], labelled: Sequence[E
     read = [_read_passage(sources, passage) for passage in passages]
     marked = [use for _, marks in read for use, _ in marks] + [one.use for one in labelled if one.coded]
     doubtful = {layer_key(word) for use in marked for word in use.form.split()}
-    counts = Counter(use.term for text, _ in read for use in words_in(text))
+    counts = Counter(use.term for text, _ in read for use in _words(text))
     return {word for word, count in counts.items() if count >= _UNMARKED_USES_OF_A_PLAIN_WORD} - doubtful
 
 
-def words_in(text: str) -> list[Use]:
+def _words(text: str) -> list[Use]:
     found = (word for word in _WORD.finditer(text) if word[0].lower() not in function_words())
     return [Use(layer_key(word[0]), text, *word.span()) for word in found]
 

@@ -18,7 +18,7 @@ from detection.meanings import ALWAYS, MeaningLayer
 from detection.naming import Namer
 from detection.shortcut import Exit
 from detection.tuning import Lesson
-from scripts.default_model import curriculum, exits, finishing, meaning_layer, teacher
+from scripts.default_model import curriculum, exits, finishing, meaning_layer
 from scripts.default_model.last_lessons import everyday_uses, last_lessons
 from scripts.default_model.meaning_layer import Read
 from scripts.default_model.refining import Refiner
@@ -26,9 +26,7 @@ from scripts.default_model.senses import Sense
 from scripts.default_model.sources import Sources
 from scripts.default_model.stages import CONTRAST_TASK, MENTIONED_TASK, TARGETS, VEILED_TASK, Design
 
-_RATES, _TEACHERS_RATE = (5e-4, 4e-4), 3e-4
-# Beside the teacher's labels, which say nothing of meanings, stances or targets.
-_TEXTS_RECALLED = 7000
+_RATES = 5e-4, 4e-4
 # Against 48 tokens it saves a third of the time. Held-out words of forums gain 0.01 of AUC, and dog whistles lose 0.03.
 WINDOW = 28
 PASSAGE_WINDOW = 48
@@ -51,12 +49,14 @@ def english(start: StoredModel, design: Design, sources: Sources, kept: Path, de
         vectors = sentences.lines(lines := _lines(taught))
         centred = vectors - vectors.mean(axis=0)
         centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-        tuner = Refiner(start, dict(zip(lines, centred, strict=True)), device)
-        # The mean of two passes judges held-out words better than either does.
-        tuner.become_mean([tuner.after(lessons, rate) for lessons, rate in zip((first, second), _RATES, strict=True)])
-        by_teacher = teacher.labels(teacher.trained(second, device), teacher.unlabelled_uses(sources), sources)
-        last = tuner.after([*teacher.in_some_texts(first, first, _TEXTS_RECALLED), *by_teacher], _TEACHERS_RATE)
-        save_file(last | {"centre": vectors.mean(axis=0)}, kept)
+        tuner, passes = Refiner(start, dict(zip(lines, centred, strict=True)), device), []
+        for lessons, rate in zip((first, second), _RATES, strict=True):
+            if device == "cpu":
+                tuner.read_lower_layers(lessons)
+            tuner.teach(lessons, "Teaching meanings", rate)
+            passes.append(tuner.learnt() | {"centre": vectors.mean(axis=0)})
+        # Their mean judges held-out words better than either does.
+        save_file({name: np.mean([one[name] for one in passes], axis=0) for name in passes[0]}, kept)
     learnt = load_file(kept)
     model = _with_adapters(start, learnt, taught)
     encoder = load_encoder(model, device="cpu", precision="int8")

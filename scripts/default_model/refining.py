@@ -12,17 +12,11 @@ from codewords.models.folder import StoredModel
 from codewords.models.hub import load_checkpoint
 from detection.encoders.adapted import AdaptedTransformer
 from detection.encoders.base import Vectors
+from detection.encoders.runtime import Batch, Runtime
 from detection.layers import CodeModel
 from detection.tuning import Lesson, Tuner
 from scripts.default_model.senses import Sense
-from scripts.default_model.stages import (
-    CONTRAST_TASK,
-    MENTIONED_TASK,
-    TARGETS,
-    TRAINING_WINDOW,
-    VEILED_TASK,
-    read_lower_layers,
-)
+from scripts.default_model.stages import CONTRAST_TASK, MENTIONED_TASK, TARGETS, TRAINING_WINDOW, VEILED_TASK
 
 # A cosine of 1 is worth this much in log-odds.
 _SHARPNESS = 20
@@ -61,18 +55,20 @@ class Refiner(Tuner):
         self._seen: list[tuple[Tensor, Sense]] = []
         self._chance = random.Random(0)
 
-    def after(self, lessons: Sequence[Lesson], rate: float) -> dict[str, Vectors]:
-        """What it has learnt after a pass over `lessons`."""
-        read_lower_layers(self, [one.use for one in lessons])
-        self.teach(lessons, "Teaching meanings", rate)
-        return {name: one.detach().cpu().numpy().copy() for name, one in self._named().items()}
+    def read_lower_layers(self, lessons: Sequence[Lesson]) -> None:
+        """In int8, as they will be run, which takes half the time."""
+        windows = self.encoder.windows([one.use for one in lessons])
+        runtime, depth = Runtime(self.encoder.checkpoint), self.encoder.frozen_layers
 
-    def become_mean(self, passes: Sequence[Mapping[str, Vectors]]) -> None:
-        for name, weight in self._named().items():
-            weight.data = torch.tensor(np.mean([one[name] for one in passes], axis=0), device=weight.device)
+        def keep(batch: Batch, embedded: Vectors) -> None:
+            for group, states in zip(batch, runtime.lower_layers(embedded, 0, depth), strict=True):
+                self.frozen[windows[group[0]].ids] = torch.tensor(states).half()
 
-    def _named(self) -> dict[str, Tensor]:
-        return self.encoder.trainable() | {"heads": self.heads, "pointing": self.pointing}
+        runtime.each_batch(windows, keep)
+
+    def learnt(self) -> dict[str, Vectors]:
+        own = {"heads": self.heads, "pointing": self.pointing}
+        return self.encoder.adapters() | {name: one.detach().cpu().numpy().copy() for name, one in own.items()}
 
     def weights(self) -> list[Tensor]:
         return [*super().weights(), self.pointing, self._bar]

@@ -10,10 +10,7 @@ from safetensors.numpy import load_file, save_file
 
 from codewords.models.hub import load_checkpoint
 from detection.encoders.adapted import AdaptedTransformer
-from detection.encoders.base import Vectors
-from detection.encoders.runtime import Batch, Runtime
 from detection.tuning import Tuner
-from lexicons.types import Use
 
 
 @dataclass(frozen=True)
@@ -76,19 +73,6 @@ def new_tuner(design: Design, device: str) -> Tuner:
     adapted = design.depth - design.frozen_layers
     encoder = AdaptedTransformer(checkpoint, adapted_layers=adapted, window=TRAINING_WINDOW, device=device)
     return Tuner(encoder, tasks=TASKS, targets=len(TARGETS))
-
-
-def read_lower_layers(tuner: Tuner, uses: Sequence[Use]) -> None:
-    """On a CPU it is done in int8, as they will be run, which takes half the time."""
-    windows = [one for one in tuner.encoder.windows(uses) if one.ids not in tuner.frozen]
-    runtime, depth = Runtime(tuner.encoder.checkpoint), tuner.encoder.frozen_layers
-
-    def keep(batch: Batch, embedded: Vectors) -> None:
-        for group, states in zip(batch, runtime.lower_layers(embedded, 0, depth), strict=True):
-            tuner.frozen[windows[group[0]].ids] = torch.tensor(states).half()
-
-    if tuner.encoder.device == "cpu":
-        runtime.each_batch(windows, keep)
 
 
 def run_stage(tuner: Tuner, kept: Path, teach: Callable[[], None]) -> None:
