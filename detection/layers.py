@@ -13,8 +13,11 @@ Margins = NDArray[np.float64]
 
 
 def row_by_row(vectors: Vectors, weight: Vectors) -> Vectors:
-    """`vectors @ weight.T`. That product itself rounds differently as the batch changes."""
-    return (vectors[:, None] @ weight.T)[:, 0]
+    """`vectors @ weight.T`, as single dot products.
+
+    A matrix product rounds differently as the batch changes, and wakes threads that then spin on the encoder's cores.
+    """
+    return np.asarray(np.vecdot(vectors[:, None], weight))
 
 
 @dataclass(frozen=True)
