@@ -13,9 +13,12 @@ from lexicons.documented import WATCHLIST, Sense
 from lexicons.languages import Language
 from lexicons.types import Term
 
-# A score takes coded and regular uses to be equally common. Where nobody has vouched for a term in these posts, the
-# odds are divided by this, according to how often the lexicon says that it is meant so.
-_DOUBT = {"always": 1 / 9, "often": 3.0, "seldom": 10.0}
+# A score sets a coded use against the hardest regular ones: those of a word that is in coded use too. Against a word
+# that hides nothing it says more, by this factor and power of its odds.
+_EVIDENCE_FACTOR, _EVIDENCE_POWER = 2.0, 1.5
+# Where nobody has vouched for a term in these posts, the evidence is divided by this, according to how often the
+# lexicon says that it is meant so.
+_DOUBT = {"always": 1 / 27, "often": 3.0, "seldom": 10.0}
 # A word that ordinary text lacks has few other senses, and the model takes an open coinage for regular.
 _COINED, _LONG_WORD = 1 / 3, re.compile("[a-z*]{4,}")
 # A term that is in coded use may have any such share of coded uses. One use, however sure, does not settle it.
@@ -46,7 +49,7 @@ def sense_meant(
             return None
         sense = Sense(category=term.category)
     doubt = 1 if is_vouched_for else _doubt(term, sense, language)
-    return sense if judgement.score >= doubt * threshold / (1 + (doubt - 1) * threshold) else None
+    return sense if _evidence(judgement.score) >= doubt * _evidence(threshold) else None
 
 
 def likeliest_in_use(
@@ -55,14 +58,18 @@ def likeliest_in_use(
     """The sense that some uses of a term best show it to have in their forum, and the odds that it has."""
 
     def odds_of(sense: Sense) -> float:
-        scores = (one.score if one.meaning == sense.meaning else min(one.score, 0.5) for one in verdicts)
-        each = [min(score / max(1 - score, 1e-9), _SUREST_USE) for score in scores]
+        # A use that has another sense is no evidence for this one.
+        each = [min(_evidence(one.score), _SUREST_USE if one.meaning == sense.meaning else 1) for one in verdicts]
         if sense.meant != "always" and _points_elsewhere(sense, verdicts):
             each = [min(odds, _ELSEWHERE) for odds in each]
         likelihood = fmean(prod(1 - share + share * odds for odds in each) for share in _CODED_SHARES)
         return likelihood / _doubt(term, sense, language) if sense.source else 0.0
 
     return max(((sense, odds_of(sense)) for sense in senses), key=itemgetter(1))
+
+
+def _evidence(score: float) -> float:
+    return float(_EVIDENCE_FACTOR * (score / max(1 - score, 1e-9)) ** _EVIDENCE_POWER)
 
 
 def _points_elsewhere(sense: Sense, verdicts: Sequence[Verdict]) -> bool:

@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 import codewords
-from codewords.jobs.senses import sense_meant
+from codewords.jobs.senses import likeliest_in_use, sense_meant
 from codewords.server.review.opening import open_review
 from detection.model import Judgement
+from discovery.ranking.needs import Verdict
 from lexicons.documented import Sense
 from lexicons.languages import ENGLISH
 from lexicons.types import Term
@@ -125,6 +126,19 @@ def test_discover_explains_documented_candidates_and_calls_the_rest_new(example_
     rows = {row.term: row for row in codewords.discover(example_posts, "skype", top=20).candidates}
     assert rows["google"].documented and "Black" in rows["google"].likely_meaning[0]
     assert False in {row.documented for row in rows.values()}
+
+
+def test_scores_that_coded_uses_really_get_show_a_seldom_meant_sense():
+    term, sense = Term("crystal", is_vouched_for=False), Sense("Meth", category="drugs", meant="seldom", source="DEA")
+
+    def is_in_use(*scores):
+        return likeliest_in_use(term, [sense], [Verdict(one, meaning="Meth") for one in scores], ENGLISH)[1] > 1
+
+    def is_flagged(score):
+        return sense_meant(term, [sense], Judgement(score, "general", meaning="Meth"), 0.5, ENGLISH) is not None
+
+    assert is_in_use(0.75, 0.7, 0.6, 0.3) and not is_in_use(0.95, 0.1, 0.05, 0.2)
+    assert is_flagged(0.85) and not is_flagged(0.75)
 
 
 def test_a_use_that_points_at_another_domain_does_not_get_the_documented_meaning():
