@@ -8,6 +8,7 @@ import numpy as np
 
 from discovery.index.arrays import Floats, Ints
 from discovery.index.endings import inflections_of
+from discovery.index.families import has_article
 from discovery.index.index import Index
 from discovery.index.places import Places
 from discovery.ranking.listing import Fate, is_use_of
@@ -15,8 +16,9 @@ from discovery.ranking.needs import CODED
 from discovery.ranking.reading import ODDEST
 from discovery.ranking.reasons import reasons
 from discovery.ranking.scoring import Scoring
+from discovery.ranking.signals import out_of_place
 from discovery.ranking.standings import Standings
-from discovery.ranking.traits import COINED, coinage, is_known, usual_names
+from discovery.ranking.traits import COINED, PROPER, coinage, is_known, usual_names
 from discovery.ranking.weights import DISGUISE, TARGET
 from discovery.results import Candidate, Example
 from lexicons.common import COMMON_RATE
@@ -58,15 +60,15 @@ def leads(scoring: Scoring, standings: Standings, rows: Ints) -> list[Candidate]
 def described(scoring: Scoring, standings: Standings, rows: Ints, shown: Sequence[Candidate]) -> list[Candidate]:
     """`shown` have their judged examples by now."""
     index, facts, trusted = scoring.index, scoring.index.facts, scoring.trusts_detector
-    coined, disguised_seed = coinage(index), scoring.seeds.disguised(index)
-    out_of_place = scoring.signals(None, read=False)["out_of_place"]
+    coined, disguised_seed = coinage(index), scoring.seeds.are_ordinary(index).any()
+    displaced = out_of_place(index)
     near_seeds = scoring.seeds.contexts.terms.sum(axis=0) if scoring.seeded else facts.uses
     nouns = np.sort(near_seeds[(facts.noun > 0.5) & (facts.length == 1)])
 
     def one(term: int, candidate: Candidate) -> Candidate:
         sample = scoring.reading.samples[term]
         scores = np.array([example.score for example in candidate.examples if trusted], np.float32)
-        kind = _kind(index, term, coined[term], out_of_place[term], scores)
+        kind = _kind(index, term, coined[term], displaced[term], scores)
         is_plain = kind == "plain"
         return replace(
             candidate,
@@ -93,7 +95,7 @@ def _further_spellings(index: Index, standings: Standings, term: int, name: str)
     return tuple(spellings)
 
 
-def _kind(index: Index, term: int, coined: float, out_of_place: float, scores: Floats) -> str | None:
+def _kind(index: Index, term: int, coined: float, displaced: float, scores: Floats) -> str | None:
     """There are no `scores` without a detector that knows the domain."""
     facts, name = index.facts, index.terms[term]
     if facts.open_slur[term]:
@@ -102,13 +104,15 @@ def _kind(index: Index, term: int, coined: float, out_of_place: float, scores: F
     if not any(map(str.isalpha, name)):
         return None
     if coined > COINED:
-        # A rare word may be another language's, and a name that is in the news is unknown to ordinary text too.
-        is_new = not facts.ordinary_rate[term] and (is_code or facts.capitals[term] < 0.5)
+        # A rare word may be another language's, and ordinary text lacks a name in the news or a mock name too.
+        is_new = not facts.ordinary_rate[term] and facts.capitals[term] < PROPER
         return "coinage" if is_new and name.lstrip("*").isalpha() else None
     if is_code:
-        is_ordinary = is_known(index)[term] and (facts.ordinary_rate[term] >= COMMON_RATE or facts.length[term] > 1)
+        # A phrase of ordinary words may itself be made up.
+        is_word = facts.length[term] == 1 and facts.ordinary_rate[term] >= COMMON_RATE
+        is_ordinary = is_known(index)[term] and (is_word or has_article(name))
         # In a hostile thread the detector calls topic words coded too, but those stand where they always do.
-        return "disguised" if is_ordinary and out_of_place > _IN_PLACE and len(name) > _ABBREVIATION else None
+        return "disguised" if is_ordinary and displaced > _IN_PLACE and len(name) > _ABBREVIATION else None
     return "plain" if len(scores) >= _FEWEST_FOR_PLAIN and scores.max() <= CODED else None
 
 

@@ -1,6 +1,6 @@
 """From scores to rows: one for each term with its spellings and forms, and none for what the user has decided."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -108,7 +108,7 @@ class Lister:
         """Give rows to terms, best first, but for those that overlap a better one. It fills in the last two arrays."""
         index, uses, rows = self._index, self._index.facts.uses, list[int]()
         decided = set(self._decided.tolist())
-        placed, waiting = set(decided), set(order.tolist())
+        placed, waiting, endings = set(decided), set(order.tolist()), dict[str, int]()
         for term in [*sorted(decided), *order.tolist()]:
             if term not in waiting and term not in decided:
                 continue
@@ -117,6 +117,9 @@ class Lister:
             waiting.discard(term)
             name = index.terms[term]
             parts = [index.ids[part] for part in parts_of(name) if part in index.ids] if " " in name else []
+            if term not in decided and (family := self._family_row(term, endings)) is not None:
+                fate[term], because_of[term] = Fate.HOLDS, family
+                continue
             if term not in decided:
                 near = [part for part in parts if part in waiting and scores[part] >= _NEARLY_AS_GOOD * scores[term]]
                 better = [part for part in parts if part in placed and self._adds_nothing(term, part)]
@@ -125,12 +128,19 @@ class Lister:
                     continue
                 rows.append(term)
                 placed.add(term)
+                endings |= {name[1:]: term} if name.startswith("*") else {}
             for part in parts:
                 if part in waiting and uses[term] >= _OFTEN_INSIDE * uses[part]:
                     waiting.remove(part)
                     fate[part], because_of[part] = Fate.PART, term
         fate[rows] = Fate.LISTED
         return np.array(rows, np.int64)
+
+    def _family_row(self, term: int, endings: Mapping[str, int]) -> int | None:
+        """The row of an ending such as `*maxx`, if the term is one of the coinages that it stands for."""
+        name = self._index.terms[term]
+        is_coinage = not self._is_word[term] and " " not in name
+        return next((row for ending, row in endings.items() if is_coinage and name.endswith(ending)), None)
 
     def _adds_nothing(self, phrase: int, part: int) -> bool:
         """Whether a phrase is a chance meeting with its part, or else all that the part is used in."""

@@ -7,7 +7,8 @@ import numpy as np
 from discovery.index.arrays import Floats, Ints
 from discovery.index.index import Index
 from discovery.ranking.seeds import Seeds
-from discovery.ranking.traits import PROPER, log_ratio, usual_names
+from discovery.ranking.spelling import spellings_of
+from discovery.ranking.traits import PROPER, usual_names
 from discovery.ranking.weights import Signals
 from lexicons.documented import Sense
 
@@ -30,15 +31,15 @@ def name_signals(index: Index, seeds: Seeds, group: Ints, names: Ints) -> Signal
     """How well each of `names` would name what a `group` of the seeds stands for."""
     facts, rows, usual = index.facts, seeds.coded_rows(group), usual_names(index)
     (topic, slot), labels = seeds.vectors(index, rows), seeds.impression(rows).labels
-    beside = seeds.contexts.terms[rows].sum(axis=0)
+    # A coinage is often made from its target's name. An ordinary word resembles one only by chance.
+    coined = {seeds.words[seed].lower(): 1 / len(group) for seed in group[~seeds.are_ordinary(index)[group]]}
     return {
         "in_its_entry": np.mean([_in_entry(index, seeds.senses[seed], names) for seed in group], axis=0),
         "same_topic": (index.vectors.topic @ topic)[names],
         "same_slots": (index.vectors.slot @ slot)[names],
-        "said_with_it": log_ratio(beside, facts.company * beside.sum() / facts.company.sum())[names],
+        "spelt_like_it": spellings_of(index).likeness(coined)[names],
         "common": np.log(facts.uses[names] + 1),
         "capitalised": facts.capitals[names],
-        "usual_target": np.isin(names, list(usual)).astype(np.float32),
         "named_by_detector": np.array([labels.get(usual.get(name, "none"), 0) for name in names.tolist()]),
     }
 

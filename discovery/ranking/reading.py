@@ -13,8 +13,7 @@ from discovery.index.places import Places, uses_of
 from discovery.ranking.contexts import Contexts
 from discovery.ranking.impressions import Impression
 from discovery.ranking.needs import CODED, Reader, Verdict
-from discovery.ranking.targets import Target
-from discovery.ranking.traits import belief, usual_names
+from discovery.ranking.targets import Target, any_target
 from discovery.ranking.weights import Signals
 
 # Enough to hold a few uses in a sense that a tenth of a term's uses have.
@@ -24,6 +23,8 @@ ODDEST = 3
 _USUAL_EVIDENCE, _USUAL_USES = 0.1, 0.5
 # Any insult points a little at every target. Through those lesser labels the forum's general slang would come in.
 _SHARPNESS = 4
+# A plain word that fools the detector points at one target here and another there. It keeps this much of its evidence.
+_SCATTERED = 0.1
 
 
 class Sample:
@@ -50,12 +51,17 @@ class Sample:
         found = sum(verdict.score * agreement(verdict.targets) for verdict in self.verdicts)
         return (found + _USUAL_EVIDENCE * _USUAL_USES) / (len(self.verdicts) + _USUAL_USES)
 
+    @property
+    def focus(self) -> float:
+        """How far the coded uses agree on one target."""
+        return _SCATTERED + max((chance for name, chance in self.impression.labels.items() if name), default=0)
+
 
 class Reading:
     def __init__(self, index: Index, targets: Sequence[Target], nearest: Ints, detector: Reader | None) -> None:
         """`nearest` is each term's place in `targets`."""
         self._index, self._nearest, self._detector = index, nearest, detector
-        self._wanted = [(target.whole_topic, target.whole_slot) for target in targets] or [_any_target(index)]
+        self._wanted = [(target.whole_topic, target.whole_slot) for target in targets] or [any_target(index)]
         self.has_detector = detector is not None
         self.samples: dict[int, Sample] = {}
 
@@ -98,16 +104,9 @@ class Reading:
         """A value for each of `terms`."""
         samples = [self.samples[term] for term in self.terms.tolist()]
         labels = target.impression.labels if target else None
-        signals: Signals = {"coded_for_target": np.log([sample.coded_for(labels) for sample in samples])}
+        signals: Signals = {"coded_for_target": np.log([one.coded_for(labels) * one.focus**0.5 for one in samples])}
         if target:
             vectors = np.array([sample.impression.vector for sample in samples])
             common = np.average(vectors, axis=0, weights=[sample.coded_for(None) for sample in samples]).astype("f")
             signals["reads_like_the_seed"] = unit(vectors - common) @ unit(target.impression.vector - common)
         return signals
-
-
-def _any_target(index: Index) -> tuple[Floats, Floats]:
-    """The topic and slots of plain names and open slurs."""
-    terms = [*usual_names(index), *np.flatnonzero(index.facts.open_slur)]
-    say = belief(index.facts.spread[terms], 30)
-    return unit(say @ index.vectors.topic[terms]), unit(say @ index.vectors.slot[terms])

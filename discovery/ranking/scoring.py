@@ -62,7 +62,7 @@ class Scoring:
         }
         self.targets = find_targets(index, self.seeds, given, weights[NAMING], detector)
         own = own_signals(index)
-        self._counted = [own, *(own | target_signals(index, self.seeds, target) for target in self.targets)]
+        self._counted = [own, *(target_signals(index, self.seeds, target, own) for target in self.targets)]
         names = [name for target in self.targets for name in target.shown_names.tolist()]
         self.lister = Lister(
             index, [*question.seeds, *question.decided], [*map(Term, question.about), *question.rejected], names

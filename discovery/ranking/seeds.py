@@ -63,9 +63,9 @@ class Seeds:
         verdicts = [self.verdicts[row] for row in rows.tolist() if row in self.verdicts]
         return Impression.of(verdicts, [max(verdict.score, _LEAST_SAY) for verdict in verdicts])
 
-    def disguised(self, index: Index) -> bool:
-        """Whether any is an ordinary word. A made-up one wears no disguise that others could share."""
-        return bool((is_known(index)[self.terms] | (self.terms < 0)).any())
+    def are_ordinary(self, index: Index) -> Flags:
+        """A made-up word wears no disguise that others could share."""
+        return is_known(index)[self.terms] | (self.terms < 0)
 
     @property
     def coded_share(self) -> float:

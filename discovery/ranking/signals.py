@@ -2,27 +2,31 @@
 
 import numpy as np
 
-from discovery.index.arrays import Doubles, Flags, Floats, best
+from discovery.index.arrays import Doubles, Flags, Floats, Ints, best
 from discovery.index.index import Index
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.spelling import spellings_of
-from discovery.ranking.targets import Target
-from discovery.ranking.traits import TELLING_OVERUSE, belief, coinage, overuse, plural_excess, tightness, usual_names
+from discovery.ranking.targets import Target, any_target
+from discovery.ranking.traits import belief, coinage, overuse, plural_excess, tightness, usual_names
 from discovery.ranking.weights import Signals
 from lexicons.wordlists import DRUGS
 
 # More threads than this make a term no likelier to be code.
-_TELLING_SPREAD = 60
+_TELLING_SPREAD = 30
+# A term's threads count by half if it is used so many times as often as in ordinary text.
+_HALF_OVERUSE = 5
+# The loosest phrase counts as this much of a word.
+_LOOSEST = 0.05
 # Unrelated terms' topics have cosines up to about this.
 _UNRELATED = 0.25
-# What standing in the same slots counts for, beside having the same topic.
-_SLOTS = 0.5
 # About this many words are a sure sign of the target, and none is wholly sure.
 _SURE_WORDS, _SUREST = 10, 0.9
 # A thread's rate is believed by half once it holds this many terms, and a term's mean over this many threads.
 _THREAD_PRIOR, _TERM_PRIOR = 60, 4
-# What a gained plural, and being a thing, count for beside a departure from a word's ordinary slots.
-_PLURAL, _CONCRETE = 0.2, 0.1
+# What the rest of their threads, and their hostility, count for beside what passages are about.
+_THREADS, _HOSTILITY = 1.5, 0.5
+# What leaving its ordinary slots, and gaining a plural, count for beside standing in a name's.
+_DEPARTURE, _PLURAL = 1.5, 0.5
 # A name in fewer threads does not show where names stand.
 _KNOWN_NAME = 15
 # Whether there is a scheme at all shows most in the seed, whose regular uses are set aside.
@@ -31,48 +35,50 @@ _EVERYDAY_RATE = 3e-6
 
 
 def own_signals(index: Index) -> Signals:
-    """Whatever the seed."""
-    facts, slots = index.facts, index.vectors.slot
-    out_of_place = facts.departure + _PLURAL * plural_excess(index)
-    disguised = 3 * (out_of_place / 2 + facts.departure / 2 + _CONCRETE * facts.concrete)
+    """With no seed, the target is any group or drug."""
+    facts, vectors, (topic, slot) = index.facts, index.vectors, any_target(index)
+    beyond_chance = (tightness(index) + _LOOSEST) / (1 + _HALF_OVERUSE / np.exp(overuse(index)))
+    coined, plural = coinage(index) * (1 - facts.capitals), plural_excess(index).clip(max=2)
     return {
-        "widespread": np.log(np.minimum(facts.spread, _TELLING_SPREAD) + 1),
-        "overused": overuse(index).clip(-1, TELLING_OVERUSE),
-        "unusual_word": np.maximum(coinage(index) * (1 - facts.capitals), disguised.clip(0, 1)),
-        "stands_alone": np.where(facts.length == 1, 1 + facts.noun, facts.noun * tightness(index)) / 2,
-        "in_hostile_passages": index.hostility,
-        "in_a_names_place": _in_place(slots, slots[_known_names(index)]),
-        "out_of_place": out_of_place,
+        "overused": np.log((np.minimum(facts.spread, _TELLING_SPREAD) + 1) * beyond_chance),
+        "likely_sort": np.maximum(facts.concrete, np.maximum(coined, plural) / 2),
+        "used_like_the_target": vectors.topic @ topic / 2 + vectors.slot @ slot,
+        "said_with_target": index.hostility,
+        "in_a_names_place": _in_place(vectors.slot, vectors.slot[_known_names(index)]) + out_of_place(index),
     }
 
 
-def target_signals(index: Index, seeds: Seeds, target: Target) -> Signals:
-    """A term shares the seeds' disguise as far as both show one. A made-up seed wears none."""
-    facts, slots, terms = index.facts, index.vectors.slot, seeds.terms[target.seeds]
+def target_signals(index: Index, seeds: Seeds, target: Target, own: Signals) -> Signals:
+    """`own` are the signals with no seed. `in_seed_threads` is no signal by itself, but a row's reasons cite it."""
+    facts, slots = index.facts, index.vectors.slot
     # Among many seeds, what several have in common counts, and not each one's every syllable.
     words = {seeds.words[seed].lower(): len(target.seeds) ** -0.5 for seed in target.seeds}
     words |= {index.terms[name]: 1.0 for name in target.shown_names}
     has_seed = np.zeros(len(index.passages.size), bool)
     has_seed[seeds.uses[target.rows].passage_rows(index)] = True
+    same_topic, threads = index.vectors.topic @ target.whole_topic, _in_threads(index, has_seed)
     is_drug = sum(target.impression.labels.get(label, 0) for label in DRUGS)
+    # Slang for a drug is made of everyday words. The rare ones around it are its chemistry.
+    chemistry = is_drug * np.log10(_EVERYDAY_RATE / (facts.ordinary_rate + 1e-9)).clip(0, 2) * (facts.length == 1)
     # Only groups hide behind one scheme. Each drug has its own words.
     groups = slots[[name for name in _known_names(index) if facts.person[name]]]
+    has_scheme = (1 - is_drug) * seeds.are_ordinary(index).any()
     stands_in = _in_place(slots, groups) + _SEEDS_SAY * _in_place(target.slot, groups)
-    rarity = (np.log10(_EVERYDAY_RATE / (facts.ordinary_rate + 1e-9)) / 2).clip(0, 1) * (facts.length == 1)
-    same_topic = index.vectors.topic @ target.whole_topic
     return {
-        # Slang for a drug is made of everyday words. The rare ones around it are its chemistry.
-        "like_a_chemical": rarity * is_drug,
-        "used_like_the_target": same_topic + _SLOTS * (slots @ target.whole_slot),
-        "said_with_target": _said_with(index, target, same_topic),
-        "in_seed_threads": _in_threads(index, has_seed),
+        "overused": own["overused"],
+        "likely_sort": own["likely_sort"] - chemistry,
+        "used_like_the_target": same_topic + slots @ target.whole_slot / 2,
+        "said_with_target": _said_with(index, target, same_topic) + _THREADS * threads + _HOSTILITY * index.hostility,
         "spelt_alike": spellings_of(index).likeness(words),
-        "in_a_names_place": stands_in * seeds.disguised(index) * (1 - is_drug),
-        "out_of_place": sum(
-            weight * np.minimum(values, np.median(values[terms] * (terms >= 0)))
-            for weight, values in ((1, facts.departure), (_PLURAL, plural_excess(index)))
-        ),
+        "in_a_names_place": stands_in * has_scheme + out_of_place(index, seeds.terms[target.seeds]),
+        "in_seed_threads": threads,
     }
+
+
+def out_of_place(index: Index, seeds: Ints | None = None) -> Doubles:
+    """Whether a word stands where its ordinary meaning would not. It shares that only as far as the `seeds` show it."""
+    signs = _DEPARTURE * index.facts.departure, _PLURAL * plural_excess(index)
+    return np.sum([one if seeds is None else one.clip(max=np.median(one[seeds] * (seeds >= 0))) for one in signs], 0)
 
 
 def beside_names(index: Index, target: Target) -> tuple[Doubles, Doubles]:

@@ -17,7 +17,7 @@ from discovery.ranking.impressions import Impression
 from discovery.ranking.names import name_signals, possible_names, terms_in
 from discovery.ranking.needs import CODED, Reader
 from discovery.ranking.seeds import Seeds
-from discovery.ranking.traits import plural_excess, usual_names
+from discovery.ranking.traits import belief, plural_excess, usual_names
 from discovery.ranking.weights import weighted
 
 # Each costs a few passes over the corpus.
@@ -84,6 +84,13 @@ def find_targets(
     return targets
 
 
+def any_target(index: Index) -> tuple[Floats, Floats]:
+    """The topic and slots of plain names and open slurs."""
+    terms = [*usual_names(index), *np.flatnonzero(index.facts.open_slur)]
+    say = belief(index.facts.spread[terms], 30)
+    return unit(say @ index.vectors.topic[terms]), unit(say @ index.vectors.slot[terms])
+
+
 def _best_names(index: Index, names: Ints, scores: Doubles, detector: Reader | None) -> tuple[Ints, Doubles]:
     """And their shares. One code word does not explain another, so a name that is mostly coded is passed over."""
     if not len(names):
@@ -126,13 +133,13 @@ def _groups(index: Index, seeds: Seeds, given: Mapping[str, Sequence[int]]) -> l
     found = np.unique(seeds.uses.owner)
     if len(found) < 2:
         return [found] if len(found) else []
-    topics, _, belief = (
+    topics, _, believed = (
         one[found].astype(np.float64) for one in seeds.each_ones_vectors(index, np.flatnonzero(seeds.coded))
     )
     told = [frozenset(given.get(seeds.words[seed], ())) for seed in found]
     pairs = zip(*np.triu_indices(len(found), 1), strict=True)
     # Few uses make a seed look unlike every other.
-    noise = np.sqrt(belief) + 1e-6
+    noise = np.sqrt(believed) + 1e-6
     cosines = topics @ topics.T / np.outer(noise, noise)
     distances = [float(not told[a] & told[b]) if told[a] and told[b] else max(0, 1 - cosines[a, b]) for a, b in pairs]
     numbers = fcluster(linkage(distances, "average"), 1 - _SAME_TARGET, "distance")

@@ -17,9 +17,9 @@ from discovery.index.arrays import Doubles, Floats
 FILE = Path(__file__).with_name("weights.json")
 WORD, TARGET, DISGUISE = "word", "same target", "same disguise"
 PARTS = {
-    WORD: ("widespread", "overused", "unusual_word", "stands_alone", "in_hostile_passages", "like_a_chemical"),
-    TARGET: ("used_like_the_target", "said_with_target", "in_seed_threads", "spelt_alike", "coded_for_target"),
-    DISGUISE: ("in_a_names_place", "out_of_place", "reads_like_the_seed"),
+    WORD: ("overused", "likely_sort"),
+    TARGET: ("used_like_the_target", "said_with_target", "spelt_alike", "coded_for_target"),
+    DISGUISE: ("in_a_names_place", "reads_like_the_seed"),
 }
 NAMING = "naming"
 

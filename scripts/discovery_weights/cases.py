@@ -108,13 +108,14 @@ def _cases(index: Index, targets: Mapping[str, Any]) -> Iterator[Case]:
             for term, sense in documented_in(ENGLISH).entries
             if sense.target == entry.get("documented") and sense.meant != "seldom"
         ]
-        used = [
-            seed
-            for seed in seeds
-            if (term := index.ids.get(index.spell(seed))) and index.facts.spread[term] >= _FEWEST_SEED_USES
-        ]
-        for seed in used[: max(1, _SEEDS_A_FORUM // len(targets))]:
+        for seed in used_in(index, seeds)[: max(1, _SEEDS_A_FORUM // len(targets))]:
             yield Case(seed, target, names, disguised, coinage, documented)
+
+
+def used_in(index: Index, words: Sequence[str]) -> list[str]:
+    """Those with enough uses to be a seed."""
+    terms = ((word, index.ids.get(index.spell(word))) for word in words)
+    return [word for word, term in terms if term and index.facts.spread[term] >= _FEWEST_SEED_USES]
 
 
 def _remembered(name: Path, make: Callable[[], _Made]) -> tuple[Index, dict[str, str]]:

@@ -15,7 +15,7 @@ from discovery.ranking.weights import Signals, Weights, weighted
 from lexicons.documented import documented_in
 from lexicons.languages import ENGLISH
 from lexicons.types import Term
-from scripts.discovery_weights.cases import Case, Forum
+from scripts.discovery_weights.cases import Case, Forum, used_in
 
 # All of the best terms are kept, and one in so many of the rest, which then counts for as many.
 _BEST_KEPT, _ONE_IN = 1000, 60
@@ -23,10 +23,10 @@ _BEST_KEPT, _ONE_IN = 1000, 60
 _HALF_WORTH = 10
 # Disguised words are what a keyword filter cannot find, and are worth more than the others. With no seed, any count
 # of over-use lists the coinages.
-_WORTH, _WORTH_WITH_NO_SEED = (4.0, 2.0), (8.0, 0.15)
+_WORTH, _WORTH_WITH_NO_SEED = (4.0, 2.0), (8.0, 0.6)
 # Planted words are few, and are all that there is to teach a shared disguise.
 _PLANTED_WORTH = 1.5
-_NAMES_KEPT = 300
+_NAMES_KEPT, _COINAGES_NAMED = 100, 3
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,18 @@ def rankings(forum: Forum, detector: Reader | None, weights: Mapping[str, Weight
 
 
 def namings(forum: Forum, detector: Reader | None, weights: Weights) -> Iterator[Named]:
-    """Each seed with its entry in the lexicon, and as if it had none."""
+    """Each seed and a few of its target's coinages, with its entry in the lexicon and as if it had none."""
     index = forum.index
-    for case in forum.cases:
+    questions = {
+        word: case.names
+        for case in forum.cases
+        for word in (case.seed, *used_in(index, case.coinage)[:_COINAGES_NAMED])
+    }
+    for word, right_names in questions.items():
         for lexicon in (documented_in(ENGLISH), None):
-            seeds = sort_uses(index, [Term(case.seed)], detector, lexicon)
+            seeds = sort_uses(index, [Term(word)], detector, lexicon)
             names = possible_names(index, seeds.terms)
-            signals, right = name_signals(index, seeds, np.array([0]), names), among(index, names, case.names)
+            signals, right = name_signals(index, seeds, np.array([0]), names), among(index, names, right_names)
             order = np.argsort(-weighted(signals, weights))
             kept = order[right[order] | (np.arange(len(order)) < _NAMES_KEPT)]
             if right.any():

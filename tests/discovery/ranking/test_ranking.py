@@ -126,6 +126,21 @@ def test_the_seeds_entry_names_its_target_where_the_posts_leave_doubt(indexed):
         )
 
 
+def listed_with(indexed, words):
+    texts = [post.text for post in forum_posts()]
+    seeds_texts = [text for text in texts if "brinoid" in text]
+    made = [text.replace("brinoid", word) for at, word in enumerate(words) for text in seeds_texts[at::11]]
+    index = indexed([*texts, *made])
+    scoring = Scoring(index, Question(seeds=[Term("brinoid")]), None, shipped_weights())
+    return [index.terms[term] for term in scoring.lister(scoring.scores()).rows]
+
+
+def test_an_ending_s_row_stands_for_its_coinages(indexed):
+    starts = ("rope", "ship", "tide", "mast", "cargo", "harbour", "anchor", "voyage", "fence", "barn")
+    listed = listed_with(indexed, [f"{start}zork" for start in starts])
+    assert not [term for term in listed[listed.index("*zork") + 1 :] if term.endswith("zork")]
+
+
 def test_a_word_is_ranked_by_its_few_odd_uses(indexed):
     texts = [post.text for post in forum_posts()]
     odd = [text.replace("deckrat", "exam") for text in texts if "deckrat" in text][:9]
