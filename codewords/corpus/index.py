@@ -1,6 +1,6 @@
 """Where terms are used in a corpus. Beside each segment is kept its concordance, and what was once found in it."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
@@ -155,28 +155,29 @@ class CorpusIndex:
 
 
 class _Found:
-    """What is known in one segment of some terms."""
+    """What is known in one segment of some terms. It holds on to that, since another run may drop it from the cache."""
 
-    def __init__(self, content: str, terms: Sequence[Term], language: Language) -> None:
-        self._name = f"found-{content}-{language.code}"
-        self._kept: dict[str, bytes] = cache.load(self._name) or {}
-        self._keys = {term.name: ascii(term.bare) for term in terms}
-        self.missing = [term.bare for term in terms if self._keys[term.name] not in self._kept]
+    def __init__(self, content: str, keys: Mapping[Term, str], language: Language) -> None:
+        self._name, self._keys = f"found-{content}-{language.code}", keys
+        kept = cache.load(self._name) or {}
+        self._own: dict[str, bytes] = {key: kept[key] for key in keys.values() if key in kept}
+        self.missing = [term for term, key in keys.items() if key not in kept]
 
     def completed(self, new: dict[str, Ids]) -> dict[str, Ids]:
         """`new` has the rows of the missing terms."""
-        own = {
-            key: self._kept.pop(key) if key in self._kept else new[term].tobytes() for term, key in self._keys.items()
-        }
+        own = self._own | {self._keys[term]: new[term.name].tobytes() for term in self.missing}
         if new:
-            cache.save(self._name, dict(list(self._kept.items())[-_TERMS_KEPT:]) | own)
-        return {term: np.frombuffer(own[key], np.int32) for term, key in self._keys.items()}
+            others = [pair for pair in (cache.load(self._name) or {}).items() if pair[0] not in own]
+            cache.save(self._name, dict(others[-_TERMS_KEPT:]) | own)
+        return {term.name: np.frombuffer(own[key], np.int32) for term, key in self._keys.items()}
 
 
 def _searched(
     segments: Sequence[KeptSegment], terms: Sequence[Term], language: Language, pool: Workers
 ) -> Iterator[dict[str, Ids]]:
-    missing = [_Found(segment.content, terms, language).missing for segment in segments]
+    keys = {term.bare: ascii(term.bare) for term in terms}
+    found = [_Found(segment.content, keys, language) for segment in segments]
+    missing = [one.missing for one in found]
     # One list for all segments, or each might need a matcher of its own.
     wanted = list(dict.fromkeys(term for some in missing for term in some))
     lookup = Lookup(shared_matcher(wanted, language).sieve) if wanted else None
@@ -185,7 +186,6 @@ def _searched(
     ]
     read = [(one.path, rows) for one, rows in zip(segments, suspects, strict=True) if len(rows)]
     results = over_texts(pool, partial(rows_with, wanted, language), read)
-    for segment, some, rows in zip(segments, missing, suspects, strict=True):
+    for one, rows in zip(found, suspects, strict=True):
         among = next(results) if len(rows) else {term.name: _NO_ROWS for term in wanted}
-        new = {term.name: rows[among[term.name]] for term in some}
-        yield _Found(segment.content, terms, language).completed(new)
+        yield one.completed({term.name: rows[among[term.name]] for term in one.missing})

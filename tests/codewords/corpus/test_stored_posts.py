@@ -264,6 +264,18 @@ def test_one_command_shows_and_deletes_it(run, export, index_folder):
     assert not index_folder.exists() and export.exists()
 
 
+def test_a_search_outlives_another_run_that_drops_what_was_kept(export, index_folder):
+    index, terms = CorpusIndex(stored_posts(build(export))), [Term("skype")]
+    expected = [found["skype"].tolist() for found in index.rows_with(terms, "")]
+    assert len(expected) > 1 and expected[-1]
+    again = []
+    for found in index.rows_with(terms, ""):
+        again.append(found["skype"].tolist())
+        for path in index_folder.glob("found-*"):
+            path.unlink()
+    assert again == expected
+
+
 def test_kept_searches_follow_the_posts_and_the_exceptions(monkeypatch):
     def rows(texts, terms, exceptions=None):
         [found] = CorpusIndex(stored_posts(Corpus(texts))).rows_with(
