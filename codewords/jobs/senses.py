@@ -15,10 +15,10 @@ from lexicons.types import Term
 
 # A score sets a coded use against the hardest regular ones: those of a word that is in coded use too. Against a word
 # that hides nothing it says more, by this factor and power of its odds.
-_EVIDENCE_FACTOR, _EVIDENCE_POWER = 2.0, 1.5
+_EVIDENCE_FACTOR, _EVIDENCE_POWER = 2.25, 1.5
 # Where nobody has vouched for a term in these posts, the evidence is divided by this, according to how often the
 # lexicon says that it is meant so.
-_DOUBT = {"always": 1 / 27, "often": 3.0, "seldom": 10.0}
+_DOUBT = {"always": 1 / 27, "often": 4.0, "seldom": 13.0}
 # A word that ordinary text lacks has few other senses, and the model takes an open coinage for regular.
 _COINED, _LONG_WORD = 1 / 3, re.compile("[a-z*]{4,}")
 # A term that is in coded use may have any such share of coded uses. One use, however sure, does not settle it.

@@ -137,8 +137,8 @@ def test_scores_that_coded_uses_really_get_show_a_seldom_meant_sense():
     def is_flagged(score):
         return sense_meant(term, [sense], Judgement(score, "general", meaning="Meth"), 0.5, ENGLISH) is not None
 
-    assert is_in_use(0.75, 0.7, 0.6, 0.3) and not is_in_use(0.95, 0.1, 0.05, 0.2)
-    assert is_flagged(0.85) and not is_flagged(0.75)
+    assert is_in_use(0.8, 0.7, 0.6, 0.3) and not is_in_use(0.95, 0.1, 0.05, 0.2)
+    assert is_flagged(0.86) and not is_flagged(0.75)
 
 
 def test_a_use_that_points_at_another_domain_does_not_get_the_documented_meaning():
