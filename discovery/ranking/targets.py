@@ -19,6 +19,7 @@ from discovery.ranking.needs import CODED, Reader
 from discovery.ranking.seeds import Seeds
 from discovery.ranking.traits import belief, plural_excess, usual_names
 from discovery.ranking.weights import weighted
+from lexicons.wordlists import target_names
 
 # Each costs a few passes over the corpus.
 MOST_TARGETS = 8
@@ -32,6 +33,7 @@ _READ_A_NAME, _CODED_NAME, _ODD_PLURAL = 6, 0.6, 1.5
 _LEAST_CHANCE = 0.03
 # A word of a meaning that is this much less likely a name than another, in log-odds, only frames it.
 _FRAMING_GAP = 2.0
+_OTHER_NAMES_SAY = 2
 
 
 @dataclass(frozen=True)
@@ -119,12 +121,17 @@ def names_in(index: Index, meaning: str, seeds: Seeds, seed: int, weights: Mappi
 
 
 def _with_names(index: Index, impression: Impression, names: Ints, shares: Doubles) -> Impression:
-    """Names that the detector has a label for have as much say in it as the seeds' uses have."""
-    usual, labels = usual_names(index), dict(impression.labels)
+    """Names that the detector has a label for have as much say in it as the seeds' uses have.
+
+    Other names, such as a nation's, speak for the broad labels. An unsure detector leans to the forum's usual target.
+    """
+    usual = usual_names(index)
     named = [(usual[name], share) for name, share in zip(names.tolist(), shares.tolist(), strict=True) if name in usual]
+    total = 1 + sum(share for _, share in named)
+    broad = 1 + _OTHER_NAMES_SAY * (1 + shares.sum() - total)
+    labels = {label: one * (1 if label in target_names() else broad) for label, one in impression.labels.items()}
     for label, share in named:
         labels[label] = labels.get(label, 0) + share
-    total = 1 + sum(share for _, share in named)
     return replace(impression, labels={label: chance / total for label, chance in labels.items()})
 
 
