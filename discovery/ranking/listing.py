@@ -139,8 +139,9 @@ class Lister:
     def _family_row(self, term: int, endings: Mapping[str, int]) -> int | None:
         """The row of an ending such as `*maxx`, if the term is one of the coinages that it stands for."""
         name = self._index.terms[term]
-        is_coinage = not self._is_word[term] and " " not in name
-        return next((row for ending, row in endings.items() if is_coinage and name.endswith(ending)), None)
+        if self._is_word[term] or " " in name:
+            return None
+        return next((endings[name[at:]] for at in range(len(name)) if name[at:] in endings), None)
 
     def _adds_nothing(self, phrase: int, part: int) -> bool:
         """Whether a phrase is a chance meeting with its part, or else all that the part is used in."""

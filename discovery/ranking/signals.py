@@ -57,7 +57,7 @@ def target_signals(index: Index, seeds: Seeds, target: Target, own: Signals) -> 
     has_seed = np.zeros(len(index.passages.size), bool)
     has_seed[seeds.uses[target.rows].passage_rows(index)] = True
     same_topic, threads = index.vectors.topic @ target.whole_topic, _in_threads(index, has_seed)
-    is_drug = sum(target.impression.labels.get(label, 0) for label in DRUGS)
+    is_drug = min(sum(target.impression.labels.get(label, 0) for label in DRUGS), 1)
     # Slang for a drug is made of everyday words. The rare ones around it are its chemistry.
     chemistry = is_drug * np.log10(_EVERYDAY_RATE / (facts.ordinary_rate + 1e-9)).clip(0, 2) * (facts.length == 1)
     # Only groups hide behind one scheme. Each drug has its own words.

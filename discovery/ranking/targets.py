@@ -30,9 +30,10 @@ _SAME_TARGET = 0.2
 _HEDGE = 0.6
 _READ_A_NAME, _CODED_NAME, _ODD_PLURAL = 6, 0.6, 1.5
 # With less of a chance than this, no name is better than the best.
-_LEAST_CHANCE = 0.03
+_LEAST_CHANCE = 0.05
 # A word of a meaning that is this much less likely a name than another, in log-odds, only frames it.
 _FRAMING_GAP = 2.0
+# Names that have no label of their own raise the broad labels by this many times their share.
 _OTHER_NAMES_SAY = 2
 
 

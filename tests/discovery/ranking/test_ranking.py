@@ -135,6 +135,14 @@ def listed_with(indexed, words):
     return [index.terms[term] for term in scoring.lister(scoring.scores()).rows]
 
 
+def test_a_name_that_the_detector_has_no_label_for_outweighs_its_usual_guess(index):
+    def unsure(uses):
+        return [Verdict(0.9 if use.term in NICKNAMES else 0.02, {"Jews": 0.4, "a nationality": 0.3}) for use in uses]
+
+    (target,) = Scoring(index, Question(seeds=[Term("brinoid")]), unsure, shipped_weights()).targets
+    assert target.impression.labels["a nationality"] > target.impression.labels["Jews"]
+
+
 def test_an_ending_s_row_stands_for_its_coinages(indexed):
     starts = ("rope", "ship", "tide", "mast", "cargo", "harbour", "anchor", "voyage", "fence", "barn")
     listed = listed_with(indexed, [f"{start}zork" for start in starts])
