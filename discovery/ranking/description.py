@@ -60,7 +60,7 @@ def leads(scoring: Scoring, standings: Standings, rows: Ints) -> list[Candidate]
 def described(scoring: Scoring, standings: Standings, rows: Ints, shown: Sequence[Candidate]) -> list[Candidate]:
     """`shown` have their judged examples by now."""
     index, facts, trusted = scoring.index, scoring.index.facts, scoring.trusts_detector
-    coined, disguised_seed = coinage(index), scoring.seeds.are_ordinary(index).any()
+    coined, disguised_seed = coinage(index), bool(scoring.seeds.are_ordinary(index).any())
     displaced = out_of_place(index)
     near_seeds = scoring.seeds.contexts.terms.sum(axis=0) if scoring.seeded else facts.uses
     nouns = np.sort(near_seeds[(facts.noun > 0.5) & (facts.length == 1)])

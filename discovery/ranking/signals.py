@@ -78,7 +78,8 @@ def target_signals(index: Index, seeds: Seeds, target: Target, own: Signals) -> 
 def out_of_place(index: Index, seeds: Ints | None = None) -> Doubles:
     """Whether a word stands where its ordinary meaning would not. It shares that only as far as the `seeds` show it."""
     signs = _DEPARTURE * index.facts.departure, _PLURAL * plural_excess(index)
-    return np.sum([one if seeds is None else one.clip(max=np.median(one[seeds] * (seeds >= 0))) for one in signs], 0)
+    shared = (one if seeds is None else one.clip(max=np.median(one[seeds] * (seeds >= 0))) for one in signs)
+    return np.asarray(sum(shared))
 
 
 def beside_names(index: Index, target: Target) -> tuple[Doubles, Doubles]:
